@@ -15,6 +15,7 @@ lint: $(VENV)/has-test $(VENV)/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 figures: $(VENV)/has-gym
 	$(BIN)/mormax figures $(ARGS)

@@ -14,13 +14,13 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 
+from lemmas.mormax.agent import Mormax
+from lemmas.mormax.studies.headline.endings import Dense, ReplanningMormax
 from verify import Batch
-from verify.agents.mormax import Mormax
+from verify.agents.setting import configure
 from verify.engines.step import StepEngine
 from verify.mdp.hard import halves
 from verify.runs.driver import Driver
-from verify.setting import configure
-from verify.studies.headline.endings import Dense, ReplanningMormax
 
 GAMMA, EPSILON, GAP, M = 0.5, 0.1, 0.22, 2000
 

@@ -1,3 +1,1 @@
-"""The claims of Szita and Szepesvári, "Model-based reinforcement learning with nearly tight exploration
-complexity bounds" (ICML 2010), one to a file. An id with a dot in it is a statement of ours.
-"""
+"""The built-in papers, one to a folder. They are written against the public API of ``verify`` alone."""

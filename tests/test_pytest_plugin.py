@@ -6,7 +6,7 @@ import pytest
 
 CLAIMS = """
 from verify import at_most, claim, example, require
-from lemmas.lemma_4 import lemma_4
+from lemmas.mormax.lemma_4 import lemma_4
 
 def on_coin(id):
     return claim(id, examples=[example("coin", m=2)], only_examples=True, any_m=True)

@@ -7,58 +7,72 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 _HOMES = {
-    "arithmetic": ["Bracket", "log", "sqrt"],
-    "auditing.audit": ["audit"],
-    "auditing.result": ["Audit"],
-    "checking.case": ["Case"],
-    "checking.claim": ["Certificate", "Checks", "claim"],
-    "checking.comparison": ["at_most", "require"],
-    "checking.replay": ["replay"],
-    "checking.scenario": ["example"],
+    "agents.agent": ["Agent"],
+    "agents.model": ["Model"],
+    "agents.online": ["Online"],
+    "agents.samples": ["Batch", "Event"],
+    "agents.setting": ["Setting"],
+    "api.audit": ["audit"],
+    "api.result": ["Audit"],
+    "audits.replay": ["replay"],
+    "base.arithmetic": ["Array", "Bracket", "Number", "log", "sqrt"],
+    "base.errors": ["InputError"],
+    "base.kernel": ["Kernel"],
+    "claims.case": ["Case"],
+    "claims.claim": ["Certificate", "Checks", "claim"],
+    "claims.comparison": ["at_most", "require"],
+    "claims.paper": ["Paper", "Reading", "Regime"],
     "comparing.standings": ["Standings"],
     "comparing.start": ["compare"],
-    "errors": ["InputError"],
-    "learning.agent": ["Agent"],
-    "learning.online": ["Online"],
-    "learning.samples": ["Batch", "Event"],
-    "mdp.arrays": ["from_arrays"],
+    "domains.discounted.scenario": ["example"],
     "mdp.build": ["from_edges"],
     "mdp.core": ["MDP"],
-    "mdp.gym": ["from_gym"],
+    "mdp.io.arrays": ["from_arrays"],
+    "mdp.io.gym": ["from_gym"],
     "mdp.load": ["load_mdp"],
     "mdp.solution": ["solve_mdp"],
+    "runs.instrument": ["Instrument"],
+    "runs.moment": ["Moment"],
     "runs.run": ["Run"],
+    "runs.span": ["Span"],
     "runs.start": ["run"],
     "runs.store": ["load_run"],
-    "setting": ["Setting"],
+    "runs.trace": ["Belief", "Watched"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 
 if TYPE_CHECKING:
-    from verify.arithmetic import Bracket, log, sqrt
-    from verify.auditing.audit import audit
-    from verify.auditing.result import Audit
-    from verify.checking.case import Case
-    from verify.checking.claim import Certificate, Checks, claim
-    from verify.checking.comparison import at_most, require
-    from verify.checking.replay import replay
-    from verify.checking.scenario import example
+    from verify.agents.agent import Agent
+    from verify.agents.model import Model
+    from verify.agents.online import Online
+    from verify.agents.samples import Batch, Event
+    from verify.agents.setting import Setting
+    from verify.api.audit import audit
+    from verify.api.result import Audit
+    from verify.audits.replay import replay
+    from verify.base.arithmetic import Array, Bracket, Number, log, sqrt
+    from verify.base.errors import InputError
+    from verify.base.kernel import Kernel
+    from verify.claims.case import Case
+    from verify.claims.claim import Certificate, Checks, claim
+    from verify.claims.comparison import at_most, require
+    from verify.claims.paper import Paper, Reading, Regime
     from verify.comparing.standings import Standings
     from verify.comparing.start import compare
-    from verify.errors import InputError
-    from verify.learning.agent import Agent
-    from verify.learning.online import Online
-    from verify.learning.samples import Batch, Event
-    from verify.mdp.arrays import from_arrays
+    from verify.domains.discounted.scenario import example
     from verify.mdp.build import from_edges
     from verify.mdp.core import MDP
-    from verify.mdp.gym import from_gym
+    from verify.mdp.io.arrays import from_arrays
+    from verify.mdp.io.gym import from_gym
     from verify.mdp.load import load_mdp
     from verify.mdp.solution import solve_mdp
+    from verify.runs.instrument import Instrument
+    from verify.runs.moment import Moment
     from verify.runs.run import Run
+    from verify.runs.span import Span
     from verify.runs.start import run
     from verify.runs.store import load_run
-    from verify.setting import Setting
+    from verify.runs.trace import Belief, Watched
 else:
 
     def __getattr__(name: str) -> Any:

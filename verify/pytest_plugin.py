@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 
 if TYPE_CHECKING:
-    from verify.checking.claim import Claim
+    from verify.audits.records import Entry
+    from verify.claims.claim import Claim
 
 MARK = "mormax(*mdps, refuted=[ID, …], **keywords): the known refutations, and verify.audit's arguments"
 
@@ -27,8 +28,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:
-    """One of the paper's claims, which a user's may import to build on, is a test only in its own file."""
-    module = sys.modules.get("verify.checking.claim")
+    """A built-in claim, which a user's may import to build on, is a test only in its own file."""
+    module = sys.modules.get("verify.claims.claim")
     if not (module and type(obj) is module.Claim):
         return None
     claim: Any = obj
@@ -46,7 +47,7 @@ class ClaimTest(pytest.Item):
 
     def runtest(self) -> None:
         from verify import audit
-        from verify.report.text import printable
+        from verify.base.text import printable
 
         mark = self.get_closest_marker("mormax") or pytest.mark.mormax.mark
         keywords = dict(mark.kwargs)
@@ -55,16 +56,16 @@ class ClaimTest(pytest.Item):
                 keywords[name] = value
         refuted = keywords.pop("refuted", ())
         expected = self.claim.id in ([refuted] if isinstance(refuted, str) else refuted)
-        entry = audit(*mark.args, claims=self.claim, **keywords)[self.claim.id]
+        entry = audit(*mark.args, claims=self.claim, **keywords).report.claims[0]
 
-        result = entry["verdict"] or entry["status"]
+        result = entry.outcome
         if expected and result == "refuted":
             self.add_marker(pytest.mark.xfail(reason="refuted, as expected"))
         elif not expected and result == "held":
             return
         elif not expected and result in ("vacuous", "skipped"):
             pytest.skip(printable(f"{self.claim.id} is {result}: {'; '.join(_details(entry, result))}"))
-        surprise = ", but it is marked as refuted" * (expected and result != "refuted")
+        surprise = ", but it is marked as refuted" if expected and result != "refuted" else ""
         heading = f"{self.claim.id}: {result}{surprise}"
         pytest.fail(printable("\n\n".join([heading, *_details(entry, result)])), pytrace=False)
 
@@ -75,14 +76,14 @@ class ClaimTest(pytest.Item):
         return self.path, 0, self.claim.id
 
 
-def _details(entry: dict[str, Any], result: str) -> list[str]:
-    parts = entry["parts"]
-    witnesses = sorted((witness["text"] for part in parts for witness in part["witnesses"]), key=len)
+def _details(entry: "Entry", result: str) -> list[str]:
+    parts = entry.parts
+    witnesses = sorted((witness.text for part in parts for witness in part.witnesses), key=len)
     details = {
-        "refuted": [entry["statement"], *witnesses[:1]],
-        "inconclusive": [doubt for part in parts for doubt in part["doubts"]],
-        "vacuous": [f"it needs {premise}" for part in parts for premise in part["unmet"]],
-        "skipped": entry["skipped"],
-        "error": entry["errors"][:1],
+        "refuted": [entry.statement, *witnesses[:1]],
+        "inconclusive": [doubt for part in parts for doubt in part.doubts],
+        "vacuous": [f"it needs {premise}" for part in parts for premise in part.unmet],
+        "skipped": entry.skipped,
+        "error": entry.errors[:1],
     }
     return list(dict.fromkeys(details.get(result, [])))

@@ -6,9 +6,10 @@ from scipy.stats import nbinom
 
 import verify
 from tests.agents import naive
-from verify.checking.case import Case
-from verify.checking.claim import load_claims
-from verify.comparing.bounds import allowed, near_escapes, phases, references
+from verify.agents.library._bounds import near_escapes
+from verify.audits.loading import load_claims
+from verify.comparing.bounds import allowed, phases, references
+from verify.domains import attempt
 
 
 @pytest.mark.parametrize(
@@ -22,9 +23,9 @@ from verify.comparing.bounds import allowed, near_escapes, phases, references
 )
 def test_allowed_is_the_bound_that_the_audit_checks(module, id):
     claim = {claim.id: claim for claim in load_claims(f"lemmas.{module}")}[id]
-    case = Case(verify.example("coin", gamma=0.5, epsilon=0.3), claim.kind)
-    [comparison] = claim.check(case)
-    assert allowed(claim.kind, case.setting)[0] == pytest.approx(comparison.claimed)
+    tried = attempt(claim, verify.example("coin", gamma=0.5, epsilon=0.3))
+    [comparison] = claim.check(tried.case())
+    assert allowed(tried.agent, tried.setting)[0] == pytest.approx(comparison.claimed)
 
 
 @pytest.mark.parametrize(("escapes", "q", "gamma"), [(1, 0.01, 0.5), (1000, 1e-6, 0.5), (50, 1e-3, 0.99)])

@@ -8,10 +8,10 @@ from scipy.stats import binomtest, chisquare
 
 from tests.oracles.walks import key, law, order, small_walk, stretch_of
 from verify import load_mdp, run
+from verify.base.kernel import Kernel
 from verify.engines import step
 from verify.engines.base import OutOfReach
 from verify.engines.step import StepEngine
-from verify.kernel import Kernel
 
 RIVER = load_mdp("riverswim").P
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from tests.mdp.edges import edges_of
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.mdp.build import from_edges
 from verify.mdp.solution import solve_mdp
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.mdp.edges import edges_of
-from verify.mdp.encoding import from_json, to_json
 from verify.mdp.families import FAMILIES
+from verify.mdp.io.encoding import from_json, to_json
 from verify.mdp.load import load_mdp
 from verify.mdp.solution import solve_mdp
 from verify.planning import solve, truncated

@@ -1,6 +1,6 @@
 import pytest
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.mdp.load import load_mdp
 
 

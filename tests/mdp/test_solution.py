@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.mdp.build import from_edges
 from verify.mdp.load import load_mdp
 from verify.mdp.solution import solve_mdp

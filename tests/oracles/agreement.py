@@ -49,7 +49,7 @@ def nice_set(run, history):
 def failures(run, history):
     """The batches that F looks at and their misses, and whether F and F″ occur."""
     checks = {key: miss for key, miss in history.checks().items() if key[0] or run.settled}
-    ours = {(check.t, check.x, check.a): run.check_miss(check) for check in run.checks}
+    ours = {(check.t, check.x, check.a): run.batch_miss(check) for check in run.watched}
     assert ours.keys() == checks.keys()
     assert same(run, [ours[key] for key in checks], list(checks.values()))
     otherwise = False if run.settled else None

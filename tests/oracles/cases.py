@@ -9,9 +9,9 @@ from tests.oracles.agents import NaiveFresh, NaiveMormax
 from tests.oracles.history import History
 from tests.oracles.mdps import small_mdp
 from tests.oracles.walks import Walker
-from verify.learning.load import load_agent
+from verify.agents.load import load_agent
+from verify.agents.setting import configure
 from verify.runs.start import launch
-from verify.setting import configure
 
 
 def small_case(seed, **fixed):
@@ -53,7 +53,7 @@ def walked(mdp, parameters, seed, steps=None, agent="mormax", least_margin=False
     """A run and its path. ``least_margin`` cuts records at H visits from full, which suits a small m."""
     kind, walker = load_agent(agent), Walker(seed)
     s = configure(mdp, kind.cls.sample_size, **parameters)
-    run = launch(mdp, kind, s, steps, walker, seed, cut=s.H if least_margin else None, size=10**6)
+    run = launch(mdp, kind, s, steps, walker, seed, margin=s.H if least_margin else None, size=10**6)
     return run, walker.path
 
 

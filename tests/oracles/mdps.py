@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from verify import MDP
-from verify.kernel import Kernel
+from verify.base.kernel import Kernel
 
 REWARDS = [Fraction(n, 10) for n in (0, 0, 3, 5, 9, 10, 10)]
 

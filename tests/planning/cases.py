@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from verify.kernel import Kernel
+from verify.base.kernel import Kernel
 
 
 def random_kernel(rng, N, K, rarest=6):

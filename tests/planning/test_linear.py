@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.planning.cases import dense, policy_values
-from verify.kernel import Kernel
+from verify.base.kernel import Kernel
 from verify.mdp.load import load_mdp
 from verify.planning import linear, solve
 

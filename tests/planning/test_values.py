@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.planning.cases import best_of_all_policies, dense, exactly, policy_values, random_kernel
-from verify.kernel import Kernel
+from verify.base.kernel import Kernel
 from verify.mdp.load import load_mdp
 from verify.planning import evaluate, path_bound, solve, truncated
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from verify import at_most, audit, claim, example, require
-from verify.checking.claim import load_claims
+from verify.audits.loading import load_claims
 
 # Text that means something to HTML, LaTeX, Matplotlib or a terminal.
 AWKWARD = '<b id="own">[red]50% & $5_a^b #1 \\input{x} ~é中\x1b[2J</b>'
@@ -30,6 +30,10 @@ def stated(id, measured, *, premise=True, tight=None, statement="It is small.", 
     examples = [example("coin", gamma=0.5, shows=shows)]
     examples += [example("tight-cycle", gamma=0.5, vmax="tight")] * (tight is not None)
     return claim(id, examples=examples, only_examples=True, **options)(check)
+
+
+def entry(result, id):
+    return next(claim for claim in result.report.claims if claim.id == id)
 
 
 def small():

@@ -1,8 +1,9 @@
 import copy
 import re
 
-from tests.report.audits import AWKWARD, large, paper, small, stated, toy
+from tests.report.audits import AWKWARD, entry, large, paper, small, stated, toy
 from verify import at_most, audit, claim
+from verify.audits.records import Point
 from verify.report.findings import GROUPS, UNDECIDED, findings, tally
 from verify.report.proof import Proof
 
@@ -10,7 +11,7 @@ from verify.report.proof import Proof
 def said(result):
     return {
         finding.title: [f"{line.claim or ''} {line.text}".strip() for line in finding.lines]
-        for finding in findings(Proof(result.document))
+        for finding in findings(Proof(result.report))
     }
 
 
@@ -24,8 +25,7 @@ def test_the_theorem_comes_first_with_its_two_failures_apart():
 
 def test_the_case_that_is_quoted_is_the_one_that_the_certificate_is_about():
     result = copy.deepcopy(paper())
-    searched = {"state": "violated", "low": 9.0, "high": 9.0, "claimed": 1.0, "ratio": 9.0}
-    result["theorem-1"]["parts"][0]["points"].append(searched | {"known": 1, "reachable": 1})
+    entry(result, "theorem-1").parts[0].points.append(Point("violated", 9.0, 9.0, 1.0, 9.0, 1, 1))
     assert "On rare-state" in said(result)["theorem-1 is refuted, in 2 separate ways."][0]
 
 
@@ -62,7 +62,7 @@ def test_a_statement_is_kept_apart_from_its_argument():
 
 
 def test_ours_are_never_counted_as_the_papers():
-    assert tally(Proof(toy()[0].document)) == (
+    assert tally(Proof(toy()[0].report)) == (
         "9 claims of the paper: 3 refuted, 4 held, 1 vacuous, 1 raised an error. "
         "3 claims of ours, not the paper's: 1 refuted, 2 held."
     )
@@ -78,8 +78,9 @@ def test_errors_and_unmet_premises_are_named():
 
 def test_skipped_claims_are_named_with_the_reason():
     result = copy.deepcopy(toy()[0])
-    result["empty"].update(verdict=None, status="skipped", skipped=["too long"])
-    result["sound"].update(skipped=["too long"])
+    empty = entry(result, "empty")
+    empty.verdict, empty.status, empty.skipped = None, "skipped", ["too long"]
+    entry(result, "sound").skipped = ["too long"]
     assert said(result)[UNDECIDED["skipped"]] == ["sound: in some cases, too long.", "empty: too long."]
     assert UNDECIDED["vacuous"] not in said(result)
 
@@ -112,5 +113,5 @@ def test_a_users_mdp_is_named_with_its_known_pairs_and_its_parameters():
         rf"likely failed in 0 of {n} runs, P ≤ (.*), claimed 1e-6 \(on coin\)", " ".join(lines)
     )
     assert 0 <= float(upper) - (1 - 0.01 ** (1 / n)) < 1e-3
-    assert "speak only of coin" in tally(Proof(result.document))
-    assert tally(Proof(result.document)).endswith("tried with the agent rmax, m = 5 and gamma = 0.5.")
+    assert "speak only of coin" in tally(Proof(result.report))
+    assert tally(Proof(result.report)).endswith("tried with the agent rmax, m = 5 and gamma = 0.5.")

@@ -2,15 +2,16 @@ import random
 from itertools import combinations
 
 import pytest
+from msgspec.structs import replace
 
-from tests.report.audits import toy
-from verify.auditing.support import add_support
+from tests.report.audits import entry, toy
+from verify.audits.support import add_support
 from verify.report.graph import HEIGHT, WIDTH, layout
 from verify.report.proof import Proof
 
 
 def test_each_step_is_drawn_as_it_stands():
-    proof = Proof(toy()[0].document)
+    proof = Proof(toy()[0].report)
     graph = layout(proof, proof.papers)
     assert {(edge.user, edge.use): edge.step for edge in graph.edges} == {
         ("main", "middle"): "weakened",
@@ -21,17 +22,17 @@ def test_each_step_is_drawn_as_it_stands():
         ("slip", "sound"): "plain",
         ("side", "empty"): "plain",
     }
-    assert sorted(node.claim["id"] for node in graph.nodes) == sorted(claim["id"] for claim in proof.papers)
+    assert sorted(node.claim.id for node in graph.nodes) == sorted(claim.id for claim in proof.papers)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_any_proof_is_laid_out_with_no_overlap(seed):
-    rng, like = random.Random(seed), toy()[0]["sound"]
+    rng, like = random.Random(seed), entry(toy()[0], "sound")
     uses = {f"c{i}": [f"c{j}" for j in range(i) if rng.random() < 0.2] for i in range(1 + seed)}
-    claims = [like | {"id": id, "rests_on": [*used, "absent"]} for id, used in uses.items()]
-    add_support(claims)
-    graph = layout(Proof({"claims": claims}), claims)
-    nodes = {node.claim["id"]: node for node in graph.nodes}
+    claims = [replace(like, id=id, rests_on=[*used, "absent"]) for id, used in uses.items()]
+    add_support(claims, ["standard"])
+    graph = layout(Proof(replace(toy()[0].report, claims=claims)), claims)
+    nodes = {node.claim.id: node for node in graph.nodes}
     assert nodes.keys() == uses.keys() and len(graph.edges) == sum(map(len, uses.values()))
     assert all(nodes[edge.user].x + WIDTH < nodes[edge.use].x for edge in graph.edges)
     assert all(0 <= n.x <= graph.width - WIDTH and 0 <= n.y <= graph.height - HEIGHT for n in graph.nodes)

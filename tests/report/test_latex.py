@@ -2,8 +2,10 @@ import shutil
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
 from tests.report.audits import paper, toy
+from verify.audits.records import NamedMDP
 from verify.report.latex import ACCENTS, MATH, TEXT, escaped, table
 
 
@@ -15,7 +17,7 @@ def test_special_characters_are_escaped():
 
 
 def test_ours_stand_below_the_papers():
-    text = table(toy()[0].document)
+    text = table(toy()[0].report)
     assert text.isascii()
     assert text.index("sound &") < text.index("Statements of ours") < text.index("repaired")
 
@@ -25,9 +27,9 @@ def test_it_compiles_whatever_the_text(tmp_path):
     everything = " ".join(
         [*map(chr, range(0x250)), *TEXT, *MATH, *(f"a{mark}" for mark in ACCENTS), "😀\udc80"]
     )
-    claims = toy()[0].document["claims"] + paper().document["claims"]
+    claims = toy()[0].report.claims + paper().report.claims
     (tmp_path / "v.tex").write_text(
-        table(paper().document | {"claims": claims, "mdps": [{"name": everything}]})
+        table(replace(paper().report, claims=claims, mdps=[NamedMDP(everything, 1, 1, [])]))
     )
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "v.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)

@@ -2,7 +2,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from verify.checking.claim import load_claims
+from verify.audits.loading import load_claims
 from verify.report.mathml import typeset
 
 

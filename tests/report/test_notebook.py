@@ -25,5 +25,8 @@ def test_a_run_and_a_moment(exact):
     result = run(mdp.exact() if exact else mdp, gamma=0.5, epsilon=0.05, vmax="tight", m=10)
     assert "&lt;b&gt;cycle" in result._repr_html_()
     assert rows(result._repr_html_())["mistakes"] == ["∞"]
-    assert rows(result._repr_html_())["pairs"] == ["3 known and 2 nice, of 4 reachable"]
+    assert [rows(result._repr_html_())[name] for name in ("known of reachable", "nice")] == [
+        ["3 of 4"],
+        ["2"],
+    ]
     assert rows(result.at(result.steps)._repr_html_())["1"] == ["0.666667", "0, 1", "0, 1"]

@@ -5,6 +5,7 @@ from html import unescape
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tests.report.audits import paper, toy, toy_claims
 from verify import replay
@@ -86,7 +87,7 @@ def test_each_replay_command_names_a_witness_that_replays():
 def test_options_are_quoted_and_the_reading_taken_is_the_one_given():
     options = ["--claims", "my paper's $claims.py"]
     given = {"replay_options": options, "parameters": {"reading": "qprev", "ties": "last"}}
-    html = page(paper().document | given, Path("-out"), {})
+    html = page(replace(paper().report, **given), Path("-out"), {})
     assert commands(html)[0][2].startswith("./-out/witnesses/") and commands(html)[0][3:] == options
     assert "<td>qprev</td><td>Qprev is Q before line 18.</td>" in html
     assert "<td>ties</td><td>Ties go to the last action.</td>" in html

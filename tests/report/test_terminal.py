@@ -9,7 +9,7 @@ def printed(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
     def printed(result):
-        print_audit(result.document, "audit")
+        print_audit(result.report, "audit")
         return capsys.readouterr().out
 
     return printed

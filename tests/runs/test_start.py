@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lemmas.mormax.agent import Mormax
 from tests.oracles.cases import history, small_case, walked
 from verify import InputError, from_edges, load_mdp, run
-from verify.agents.mormax import Mormax
-from verify.learning.load import load_agent
+from verify.agents.load import load_agent
 from verify.runs.start import launch
 
 
@@ -74,7 +74,7 @@ def test_with_no_rewards_there_are_no_mistakes(vmax, exact):
     mdp = from_edges([(0, 0, 1, 1, 0), (0, 1, 0, 1, 0), (1, 0, 0, 1, 0), (1, 1, 1, 1, 0)], name="idle")
     result = run(mdp.exact() if exact else mdp, gamma=0.5, vmax=vmax)
     assert result.settled and result.mistakes == (0, 0) and not result.optimal.V.any()
-    assert result.summary()["mistakes"] == {"low": 0, "high": 0} and result.setting.constants()["m"] >= 1
+    assert result.summary()["mistakes"] == {"low": 0, "high": 0} and result.setting.m >= 1
 
 
 @pytest.mark.parametrize("family", ["riverswim", "sixarms", "chain", "random:n=5", "lower-bound:n=2,k=2"])

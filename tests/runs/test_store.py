@@ -26,13 +26,28 @@ RUNS = {
     "no model": lambda: run("chain", "delayed-q", gamma=0.5, m=5, steps=100),
     "no rewards": lambda: run(from_edges([(0, 0, 0, 1, 0)], name="idle")),
 }
+OF_A_MOMENT = [
+    "t",
+    "x",
+    "known",
+    "nice",
+    "V",
+    "Q",
+    "escape",
+    "value",
+    "accepted",
+    "rejected",
+    "F",
+    "F1",
+    "F2",
+]
 
 
 def readings(result):
     """All that a user can read off a run, as plain data."""
     times = sorted({result.steps * i // 7 for i in range(7) if result.steps})
-    moments = [{name: np.array(value).tolist() for name, value in vars(result.at(t)).items()} for t in times]
-    misses = [(check.t, check.x, check.a, result.check_miss(check)) for check in result.checks]
+    moments = [{name: np.array(getattr(result.at(t), name)).tolist() for name in OF_A_MOMENT} for t in times]
+    misses = [(check.t, check.x, check.a, result.batch_miss(check)) for check in result.watched]
     return repr(result), result.setting, result.summary(), result.table(), moments, misses
 
 
@@ -61,7 +76,7 @@ def test_a_trace_of_format_1_opens_whole(name, tmp_path):
     assert [[u.t, u.x, u.a, u.batch.counts.tolist(), u.accepted] for u in loaded.updates] == expected[
         "updates"
     ]
-    assert [float(loaded.check_miss(check)) for check in loaded.checks] == pytest.approx(
+    assert [float(loaded.batch_miss(check)) for check in loaded.watched] == pytest.approx(
         expected["misses"], abs=1e-14
     )
 

@@ -1,1 +1,1 @@
-"""The built-in algorithms, one to a file. The agent `mormax-fresh` is the class in `mormax_fresh.py`."""
+"""What an agent is, what it is told and shown, and how one is named."""

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
-from verify.figures.style import COLOURS, figure, literal
+from verify.report.figures.style import COLOURS, figure, literal
 
 Rows: TypeAlias = Sequence[dict[str, Any]]
 
@@ -88,15 +88,13 @@ def plot_mistakes(axes: Axes, rows: Rows) -> None:
             axes.axvline(max(1, rows[0][key]), color="0.35", linestyle=dashes, lw=1, label=label)
 
 
-def plot_rewards(axes: Axes, rows: Rows, shift: float = 0, label: str = MEASURED) -> None:
+def plot_rewards(axes: Axes, rows: Rows) -> None:
     for y, row in enumerate(rows):
         if row["reward"] is None:
             axes.text(0.02, y, "ended early", va="center", transform=axes.get_yaxis_transform())
         else:
             half = row["reward_ci_high"] - row["reward"] if row["runs"] > 1 else None
-            axes.errorbar(
-                row["reward"], y + shift, xerr=half, fmt="o", color=COLOURS[0], capsize=2, label=label
-            )
+            axes.errorbar(row["reward"], y, xerr=half, fmt="o", color=COLOURS[0], capsize=2, label=MEASURED)
 
 
 def _label(name: str) -> str:

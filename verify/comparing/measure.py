@@ -1,54 +1,47 @@
 """What a comparison keeps of one run."""
 
 import math
-from typing import Any
 
+from msgspec import Struct
+
+from verify.agents.load import AgentKind
+from verify.agents.setting import Setting
 from verify.engines.base import OutOfReach
-from verify.learning.load import AgentKind
 from verify.mdp.core import MDP
-from verify.runs.driver import Driver
-from verify.runs.start import engine_kind, first_state, launch
-from verify.setting import Setting
+from verify.runs.driver import Driver, first_state
+from verify.runs.start import engine_kind, launch
+
+
+class Measured(Struct):
+    """None is what was not measured."""
+
+    mistakes: tuple[float, float] | None = None  # a bracket
+    reward: float | None = None  # the total
+    stopped: str | None = None  # why the run ended early
 
 
 def measure(
     mdp: MDP, kind: AgentKind, s: Setting, steps: int | None, engine: str, seed: int, mistakes: bool
-) -> dict[str, Any]:
-    """The bracket on its mistakes, its total reward, and why it stopped early. Each may be None."""
+) -> Measured:
     if not s.vmax:  # every step pays the same
-        return {
-            "mistakes": (0, 0) if mistakes else None,
-            "reward": steps and -mdp.shift * steps,
-            "stopped": None,
-        }
+        return Measured((0, 0) if mistakes else None, steps and -mdp.shift * steps)
     if steps and not mistakes:
-        return {"mistakes": None} | _reward_alone(mdp, kind, s, steps, engine, seed)
+        return _reward_alone(mdp, kind, s, steps, engine, seed)
     run = launch(mdp, kind, s, steps, engine, seed)
-    low, high = (
-        run.mistakes if steps is None else _sums([x.mistakes for x in run.spans if x.steps < math.inf])
-    )
-    return {
-        "mistakes": (low, high + (steps - run.steps if steps else 0)),
-        "reward": run.total_reward if run.steps == steps else None,
-        "stopped": run.trace.stopped,
-    }
+    low, high = run.total(lambda span: span.mistakes, as_asked=True)
+    not_taken = steps - run.steps if steps else 0
+    reward = run.total_reward if run.steps == steps else None
+    return Measured((float(low), float(high + not_taken)), reward, run.trace.stopped)
 
 
-def _sums(brackets: list[Any]) -> tuple[int, int]:
-    return sum(bracket.low for bracket in brackets), sum(bracket.high for bracket in brackets)
-
-
-def _reward_alone(
-    mdp: MDP, kind: AgentKind, s: Setting, steps: int, engine: str, seed: int
-) -> dict[str, Any]:
+def _reward_alone(mdp: MDP, kind: AgentKind, s: Setting, steps: int, engine: str, seed: int) -> Measured:
     """A run with no instruments and no trace."""
     x, rng = first_state(mdp, seed)
-    records, paid = (
-        Driver(mdp, kind(s), engine_kind(engine)(mdp.P, s.m, rng), x, steps, 0),
-        mdp.reward - mdp.shift,
-    )
+    records = Driver(mdp, kind(s), engine_kind(engine)(mdp.P, s.m, rng), x, steps, 0)
+    paid = mdp.reward - mdp.shift
     try:
-        total = math.fsum(r.stretch.counts.astype(float) @ paid[r.stretch.edges] for r in records)
+        return Measured(
+            reward=math.fsum(r.stretch.counts.astype(float) @ paid[r.stretch.edges] for r in records)
+        )
     except OutOfReach as reason:
-        return {"reward": None, "stopped": str(reason)}
-    return {"reward": total, "stopped": None}
+        return Measured(stopped=str(reason))

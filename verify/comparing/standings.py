@@ -6,12 +6,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from verify.agents.load import AgentKind
+from verify.agents.setting import Setting
+from verify.base import tables
 from verify.comparing.bounds import allowed, references
 from verify.comparing.intervals import CONFIDENCE, mean
-from verify.learning.load import AgentKind
+from verify.comparing.measure import Measured
 from verify.mdp.core import MDP
-from verify.report import sheet
-from verify.setting import Setting
 
 
 @dataclass(frozen=True)
@@ -37,23 +38,22 @@ class Row:
     note: str
 
 
-def row(mdp: MDP, kind: AgentKind, s: Setting, steps: int | None, results: Sequence[dict[str, Any]]) -> Row:
+def row(mdp: MDP, kind: AgentKind, s: Setting, steps: int | None, results: Sequence[Measured]) -> Row:
     """Sum up what ``measure`` gave for each run."""
     mistakes: Any = [None] * 4
     endless, bound, notes = None, None, []
-    if results[0]["mistakes"]:
-        low, high = (mean([result["mistakes"][end] for result in results]) for end in (0, 1))
+    if brackets := [result.mistakes for result in results if result.mistakes]:
+        low, high = map(mean, zip(*brackets, strict=True))
         mistakes = low.value, high.value, max(0.0, low.low), min(high.high, float(steps or math.inf))
         bound, remark = (None, "") if steps else allowed(kind, s)
-        notes += [
-            remark,
-            "it replans at every step, so its mistakes are only bracketed" * kind.cls.every_step,
-        ]
-        if endless := sum(result["mistakes"][0] == math.inf for result in results):
+        notes.append(remark)
+        if kind.cls.every_step:
+            notes.append("it replans at every step, so its mistakes are only bracketed")
+        if endless := sum(low == math.inf for low, _ in brackets):
             notes.append(f"it errs for ever in {endless} of {len(results)} runs")
-    if stopped := [result["stopped"] for result in results if result["stopped"]]:
+    if stopped := [result.stopped for result in results if result.stopped]:
         notes.append(f"{len(stopped)} of {len(results)} runs ended early: {stopped[0]}")
-    totals = [result["reward"] for result in results]
+    totals: Any = [result.reward for result in results]
     reward: Any = [None] * 3 if None in totals else mean(totals)
     numbers = s.m, len(results), steps, *mistakes, endless, bound, *references(s).values(), *reward
     fields: Any = mdp.name, kind.name, *numbers, "; ".join(filter(None, notes))
@@ -72,39 +72,39 @@ class Standings:
         """Write ``compare.csv``, and a figure of the mistakes and of the rewards if they were measured."""
         from verify.comparing import figures
 
-        sheet.write_csv(Path(out, "compare.csv"), self.table())
+        tables.write_csv(Path(out, "compare.csv"), self.table())
         return [Path(out, "compare.csv"), *figures.draw(self.table(), Path(out), pdf)]
 
     def __repr__(self) -> str:
-        return self._sheet().text()
+        return self._table().text()
 
     def _repr_html_(self) -> str:
-        return self._sheet().html()
+        return self._table().html()
 
-    def _sheet(self) -> sheet.Sheet:
+    def _table(self) -> tables.Table:
         rows, first = self.rows, self.rows[0]
         notes = list(dict.fromkeys(r.note for r in rows if r.note))
         columns = {
             "MDP": [r.mdp for r in rows],
             "agent": [r.agent + (f" [{notes.index(r.note) + 1}]" if r.note else "") for r in rows],
-            "m": [str(r.m) if r.m < 10**6 else sheet.number(r.m) for r in rows],
+            "m": [str(r.m) if r.m < 10**6 else tables.number(r.m) for r in rows],
         }
         if first.mistakes_low is not None:
             columns["mistakes"] = [_mistakes(r) for r in rows]
         if first.steps:
-            columns["total reward"] = [sheet.estimate(r.reward, r.reward_ci_high) for r in rows]
+            columns["total reward"] = [tables.estimate(r.reward, r.reward_ci_high) for r in rows]
         else:
-            columns["allowed"] = [sheet.number(r.allowed) for r in rows]
+            columns["allowed"] = [tables.number(r.allowed) for r in rows]
         length = f"of {first.steps:,} steps" if first.steps else "over infinite time"
         caption = f"Means of {first.runs} runs {length}, with {CONFIDENCE:.0%} intervals."
         if first.runs == 1:
             caption = f"One run {length}."
-        return sheet.Sheet(columns, [caption, *(f"[{i}] {note}" for i, note in enumerate(notes, 1))])
+        return tables.Table(columns, [caption, *(f"[{i}] {note}" for i, note in enumerate(notes, 1))])
 
 
 def _mistakes(r: Any) -> str:
     """A mean with its interval or, where the bracket is wider than 0.1%, the two ends of the interval."""
     if r.mistakes_low >= 0.999 * r.mistakes_high:
-        return sheet.estimate(r.mistakes_low, r.mistakes_ci_high if r.runs > 1 else math.inf)
+        return tables.estimate(r.mistakes_low, r.mistakes_ci_high if r.runs > 1 else math.inf)
     ends = (r.mistakes_ci_low, r.mistakes_ci_high) if r.runs > 1 else (r.mistakes_low, r.mistakes_high)
-    return " to ".join(map(sheet.number, ends))
+    return " to ".join(map(tables.number, ends))

@@ -6,25 +6,27 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Unpack
 
+from verify.agents.load import AgentKind, AgentSpec, load_agent, split_options
+from verify.agents.setting import Parameters
+from verify.base.errors import InputError
+from verify.base.options import whole
+from verify.claims.paper import Paper
 from verify.comparing.measure import measure
 from verify.comparing.standings import Standings, row
+from verify.compat import COMPARED_AGENTS
 from verify.engines.base import STEP_LIMIT
-from verify.errors import InputError
-from verify.learning.load import WITH_OPTIONS, AgentKind, AgentSpec, load_agent
 from verify.mdp.core import MDP
 from verify.mdp.load import load_mdp, parse_options
+from verify.parallel.workers import Workers
 from verify.runs.start import choose_engine, engine_kind
-from verify.setting import Parameters, configure, whole
-from verify.work.workers import Workers
 
 MDPS = ("riverswim", "sixarms", "chain")
-AGENTS = ("mormax", "rmax", "delayed-q", "e3")
 MAX_RUNS = 10**6
 
 
 def compare(
     *mdps: MDP | str | Path,
-    agents: AgentSpec | Sequence[AgentSpec] = AGENTS,
+    agents: AgentSpec | Sequence[AgentSpec] = COMPARED_AGENTS,
     runs: int = 10,
     steps: int | None = None,
     mistakes: bool = True,
@@ -35,6 +37,7 @@ def compare(
     out: str | Path | None = None,
     pdf: bool = False,
     progress: bool = False,
+    paper: Paper | None = None,
     **parameters: Unpack[Parameters],
 ) -> Standings:
     """Run each agent on each MDP, by default on three families, with seeds from ``seed`` upward.
@@ -49,7 +52,7 @@ def compare(
     workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress)
     standings = contest(
         list(product(loaded, agents)), workers, runs=runs, steps=steps, mistakes=mistakes, engine=engine,
-        seed=seed, **parameters,
+        seed=seed, paper=paper, **parameters,
     )  # fmt: skip
     if out:
         standings.save(out, pdf=pdf)
@@ -65,6 +68,7 @@ def contest(
     mistakes: bool = True,
     engine: str | None = None,
     seed: int = 0,
+    paper: Paper | None = None,
     **parameters: Unpack[Parameters],
 ) -> Standings:
     """``compare``, for any list of MDPs with an agent each. All input is checked before the first run."""
@@ -74,11 +78,11 @@ def contest(
         raise InputError("total reward needs a length, such as --steps 5000")
     entries = []
     for mdp, agent in pairs:
-        kind, own = _agent(agent)
-        setting = configure(mdp, kind.cls.sample_size, **{**parameters, **own})
+        kind, own = _agent(agent, paper)
+        setting = kind.configure(mdp, **{**parameters, **own})
         engine_kind(chosen := choose_engine(kind, steps, engine))
         if setting.vmax:
-            kind(setting)  # it checks its options
+            kind(setting)  # Making an agent checks its options.
         entries.append((mdp, kind, setting, steps, chosen))
     tasks = [(*entry, seed + i, mistakes) for entry in entries for i in range(runs)]
     results = workers.map(measure, tasks, "Running")
@@ -87,14 +91,14 @@ def contest(
     )
 
 
-def _agent(spec: AgentSpec) -> tuple[AgentKind, dict[str, Any]]:
+def _agent(spec: AgentSpec, paper: Paper | None) -> tuple[AgentKind, dict[str, Any]]:
     """The agent, named as it was asked for, and its own m if its spec gives one."""
-    if not (isinstance(spec, str) and (match := WITH_OPTIONS.fullmatch(spec))):
-        return load_agent(spec), {}
-    where, suffix = match.groups()
+    if not isinstance(spec, str):
+        return load_agent(spec, paper), {}
+    where, suffix = split_options(spec)
     own = {key: value for key, value in parse_options(suffix[1:]).items() if key == "m"}
     if isinstance(own.get("m"), str | bool):
         raise InputError(f"m must be a whole number, not {own['m']!r}")
     rest = ",".join(item for item in suffix[1:].split(",") if item.partition("=")[0].strip() not in ("m", ""))
-    kind = load_agent(f"{where}:{rest}" if rest else where)
+    kind = load_agent(f"{where}:{rest}" if rest else where, paper)
     return replace(kind, name=kind.name.partition(":")[0] + suffix), own

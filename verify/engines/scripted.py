@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from verify.base.kernel import Kernel
 from verify.engines.base import Order, Stretch
-from verify.kernel import Kernel
 
 
 class ImpossibleScript(Exception):

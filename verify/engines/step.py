@@ -3,9 +3,9 @@
 import numpy as np
 from numba import njit
 
-from verify.arithmetic import Array
+from verify.base.arithmetic import Array
+from verify.base.kernel import Kernel
 from verify.engines.base import Order, OutOfReach, Stretch
-from verify.kernel import Kernel
 
 MAX_STEPS = 10**10  # in one run
 CHUNK = 10**8  # steps between two returns to Python, where Ctrl-C is heard

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from verify.arithmetic import Number
+from verify.base.arithmetic import Number
+from verify.base.errors import InputError
+from verify.base.kernel import Kernel
 from verify.engines.base import Engine, Order, Stretch
-from verify.errors import InputError
-from verify.kernel import Kernel
 
 Rows = Mapping[tuple[int, int], Mapping[int, Number]]  # {(x, a): {successor: probability}}
 

@@ -1,4 +1,4 @@
-"""From a list of edges to an MDP: the one place that validates and converts to the paper's form."""
+"""From a list of edges to an MDP: the one place that validates and converts to standard form."""
 
 import re
 from array import array
@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from verify.arithmetic import Array, Number
-from verify.errors import InputError
-from verify.kernel import Kernel
+from verify.base.arithmetic import Array, Number
+from verify.base.errors import InputError
+from verify.base.kernel import Kernel
 from verify.mdp.core import MDP
 from verify.mdp.limits import MAX_EDGES, MAX_REWARD, check_size
 

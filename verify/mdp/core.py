@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from verify.arithmetic import Array, Number, is_exact, rational, rationals
-from verify.kernel import Kernel
+from verify.base.arithmetic import Array, Number, is_exact, rational, rationals
+from verify.base.kernel import Kernel
 
 
 @dataclass(frozen=True, eq=False)
 class MDP:
-    """A finite MDP in the paper's form: K actions in every state, and no negative reward.
+    """A finite MDP in standard form: K actions in every state, and no negative reward.
 
     A user's reward is ours less ``shift``, so a user's value is ours less ``shift / (1 − γ)``.
     """

@@ -6,7 +6,7 @@ from inspect import signature
 
 import numpy as np
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.mdp.build import Edge, Start, from_columns
 from verify.mdp.core import MDP
 from verify.mdp.hard import halves, rare_doors
@@ -145,7 +145,7 @@ def from_family(family: str, options: dict[str, object], *, name: str) -> MDP:
             raise InputError(f"unknown key {key!r}: {family} takes {', '.join(parameters) or 'no keys'}")
         whole = parameters[key].annotation is int
         if not isinstance(value, int | float) or (whole and value != int(value)):
-            raise InputError(f"{key} must be a {'whole ' * whole}number, not {value!r}")
+            raise InputError(f"{key} must be a {'whole number' if whole else 'number'}, not {value!r}")
         arguments[key] = int(value) if whole else value
     return replace(FAMILIES[family](**arguments), name=name)
 

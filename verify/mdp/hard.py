@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.mdp.build import from_columns
 from verify.mdp.core import MDP
 from verify.mdp.limits import check_size

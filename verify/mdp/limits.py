@@ -1,6 +1,6 @@
 """How large an MDP may be. Every source checks its sizes here before it allocates."""
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 
 MAX_STATES = 200_000
 MAX_ACTIONS = 10_000

@@ -7,12 +7,12 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.mdp.build import Episodes, Start, check_episodes, start_law
 from verify.mdp.core import MDP
-from verify.mdp.edge_list import read_csv
 from verify.mdp.families import FAMILIES, from_family
-from verify.mdp.gym import make_gym
+from verify.mdp.io.edge_list import read_csv
+from verify.mdp.io.gym import make_gym
 from verify.mdp.limits import check_bytes
 
 FILE = re.compile(r"(.*\.(?:csv|tsv|npz))(?::([^/\\]*))?", re.IGNORECASE | re.DOTALL)
@@ -57,7 +57,7 @@ def _read(path: Path, options: dict[str, object], start: Start | None, episodes:
             raise InputError(f"unknown key {key!r}: this file takes {'layout' if archive else 'no keys'}")
     if not archive:
         return read_csv(path, start=start, episodes=episodes)
-    from verify.mdp.npz import read_npz  # SciPy's sparse arrays are slow to import
+    from verify.mdp.io.npz import read_npz  # SciPy's sparse arrays are slow to import
 
     return read_npz(path, layout=str(options["layout"]) if options else None, start=start, episodes=episodes)
 

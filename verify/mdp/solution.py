@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from verify.arithmetic import Number
-from verify.errors import InputError
+from verify.base.arithmetic import Number
+from verify.base.errors import InputError
 from verify.mdp.core import MDP
 from verify.planning import solve
 

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numba import njit
 
-from verify.arithmetic import Array
+from verify.base.arithmetic import Array
 from verify.planning.linear import correction
 from verify.planning.problem import Problem
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify.arithmetic import Array, Number, is_exact, rational, rationals
-from verify.kernel import Kernel
+from verify.base.arithmetic import Array, Number, is_exact, rational, rationals
+from verify.base.kernel import Kernel
 from verify.planning import exact, floats
 from verify.planning.problem import Problem
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from verify.errors import InputError
-from verify.files import write_bytes, write_json
+from verify.base.errors import InputError
+from verify.base.files import write_bytes, write_json
 
 LEDGER = ".written.json"  # the path and the digest of each witness and figure that we wrote
 VARYING = re.compile(r"(witnesses|figures)/\w[\w.-]*")  # the files that one audit has and the next may lack

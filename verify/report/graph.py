@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from verify.audits.records import Entry
 from verify.report.proof import Proof
-from verify.report.wording import Entry
 
 WIDTH, HEIGHT = 168, 42  # of a node
 COLUMN, ROW, MARGIN = 232, 54, 12
@@ -41,9 +41,9 @@ class Graph(NamedTuple):
 
 def layout(proof: Proof, claims: list[Entry]) -> Graph:
     """These claims and all that they rest on. A repair is shown on the node of the claim that it repairs."""
-    heads = [claim for claim in claims if claim["id"] not in proof.repairs]
-    ids = [id for claim in heads for id in (claim["id"], *proof.beneath(claim)) if id in proof.claims]
-    uses = {id: [use for use in proof.claims[id]["uses"] if use in proof.claims] for id in ids}
+    heads = [claim for claim in claims if claim.id not in proof.repairs]
+    ids = [id for claim in heads for id in (claim.id, *proof.beneath(claim)) if id in proof.claims]
+    uses = {id: [use for use in proof.claims[id].uses if use in proof.claims] for id in ids}
     column, routes = _columns(uses)
     y = _heights(column, routes)
     x = {place: MARGIN + COLUMN * i for place, i in column.items()}

@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from typing import Any
 
+from verify.audits.records import Entry, Report
+from verify.base.text import listed, ratio
 from verify.report import wording
 from verify.report.findings import tally
 from verify.report.proof import Proof
-from verify.report.text import listed, ratio
-from verify.report.wording import Entry, outcome
 
 TEXT = {c: f"\\{c}" for c in "#%&_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
@@ -62,15 +61,15 @@ Claim & Verdict & Cases & Worst & Notes \\
 """
 
 
-def table(document: dict[str, Any]) -> str:
-    proof = Proof(document)
-    rows = [_row(proof, claim) for claim in proof.reading_order() if not claim["ours"]]
+def table(report: Report) -> str:
+    proof = Proof(report)
+    rows = [_row(proof, claim) for claim in proof.reading_order() if not claim.ours]
     if proof.ours:
         rows += [r"\addlinespace\multicolumn{5}{@{}l}{\emph{Statements of ours, not the paper's}} \\*[2pt]"]
-        rows += [_row(proof, claim) for claim in proof.reading_order() if claim["ours"]]
+        rows += [_row(proof, claim) for claim in proof.reading_order() if claim.ours]
     notes = [tally(proof), wording.HELD, "Cases are those that met the premises."]
-    notes += ["Worst is the largest measured ÷ claimed.", f"The seed is {document['seed']}."]
-    if any(claim["statistics"] and claim["statistics"]["flagged"] for claim in document["claims"]):
+    notes += ["Worst is the largest measured ÷ claimed.", f"The seed is {report.seed}."]
+    if any(claim.statistics and claim.statistics.flagged for claim in report.claims):
         notes += [f"† means that {wording.FLAG}."]
     return DOCUMENT % ("\n".join(rows), escaped(" ".join(notes)))
 
@@ -92,24 +91,24 @@ def _character(c: str) -> str:
 
 
 def _row(proof: Proof, claim: Entry) -> str:
-    name = r"\allowbreak{}".join(map(escaped, re.findall(r"[^\W_]{1,16}[-._]?|.", claim["id"])))
-    if claim["source"]:
-        name += rf"\newline{{\footnotesize {escaped(claim['source'])}}}"
-    verdict = r"\textbf{refuted}" if claim["verdict"] == "refuted" else outcome(claim)
-    numbers = [f"{claim['cases']:,}", ratio(claim["worst_ratio"])] if claim["verdict"] else ["–", "–"]
+    name = r"\allowbreak{}".join(map(escaped, re.findall(r"[^\W_]{1,16}[-._]?|.", claim.id)))
+    if claim.source:
+        name += rf"\newline{{\footnotesize {escaped(claim.source)}}}"
+    verdict = r"\textbf{refuted}" if claim.verdict == "refuted" else claim.outcome
+    numbers = [f"{claim.cases:,}", ratio(claim.worst_ratio)] if claim.verdict else ["–", "–"]
     notes = " ".join(_notes(proof, claim))
     return " & ".join([name, verdict, *map(escaped, [*numbers, notes])]) + r" \\ \addlinespace[2pt]"
 
 
 def _notes(proof: Proof, claim: Entry) -> list[str]:
     notes = []
-    if claim["verdict"] == "refuted":
-        notes += [f"Fails {wording.way(parts)}." for parts in wording.ways(claim).values()]
+    if claim.verdict == "refuted":
+        notes += [f"Fails {proof.way(parts)}." for parts in wording.ways(claim).values()]
         notes += [proof.repair(claim)]
-    elif claim["verdict"] != "held":
+    elif claim.verdict != "held":
         notes += [f"{reason[:1].upper()}{reason[1:]}." for reason in wording.reasons(claim)]
-    if claim["verdict"] and (statistics := claim["statistics"]):
-        notes += [f"{wording.chance(statistics)}{'†' * statistics['flagged']}."]
-    if claim["cut_by"]:
-        notes += [f"Its argument is cut by {listed(claim['cut_by'])}."]
+    if claim.verdict and (statistics := claim.statistics):
+        notes += [f"{wording.flagged_chance(statistics)}."]
+    if claim.cut_by:
+        notes += [f"Its argument is cut by {listed(claim.cut_by)}."]
     return notes

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -17,19 +18,19 @@ LAYOUT = {  # the attributes that are kept: \href, \style, \class and \color mak
 }  # fmt: skip
 
 
-def typeset(text: str) -> Markup:
+def typeset(text: str, macros: Mapping[str, str] | None = None) -> Markup:
     pieces, at = [], 0
     for match in FORMULA.finditer(text):
         latex = match[1] or match[2]
-        pieces += [text[at : match.start()], _formula(latex) if latex else "$"]
+        pieces += [text[at : match.start()], _formula(latex, macros or {}) if latex else "$"]
         at = match.end()
     return Markup().join([*pieces, text[at:]])
 
 
-def _formula(latex: str) -> Markup:
+def _formula(latex: str, macros: Mapping[str, str]) -> Markup:
     """latex2mathml's own writer undoes its escaping, so its tree is written out here."""
     try:
-        tree = convert_to_element(latex)
+        tree = convert_to_element(_expanded(latex, macros))
     except Exception:  # its errors share no base class
         return Markup("<code>${}$</code>").format(escape(latex))
     for node in tree.iter():
@@ -37,6 +38,15 @@ def _formula(latex: str) -> Markup:
         node.text = node.text and ENTITY.sub(lambda match: html.unescape(match[0]), node.text)
         _space_as_tex(node)
     return Markup("<wbr/>".join(tostring(piece, encoding="unicode") for piece in _pieces(tree[0])))
+
+
+def _expanded(latex: str, macros: Mapping[str, str]) -> str:
+    """The formula behind definitions of the paper's macros, which latex2mathml then expands."""
+    definitions = []
+    for name, body in macros.items():
+        command, arguments = name.removeprefix("\\"), max(re.findall(r"#(\d)", body), default="0")
+        definitions.append(rf"\newcommand{{\{command}}}[{arguments}]{{{body}}}")
+    return "".join([*definitions, latex])
 
 
 def _pieces(row: Element) -> list[Element]:

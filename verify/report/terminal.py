@@ -8,12 +8,12 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from verify.commands.output import print_table, say
+from verify.audits.records import Entry, Report
+from verify.base.console import print_table, say
+from verify.base.text import counted, printable, ratio
 from verify.report import wording
 from verify.report.findings import findings, tally
 from verify.report.proof import Proof
-from verify.report.text import counted, printable, ratio
-from verify.report.wording import Entry, outcome
 
 STYLES = {
     "refuted": "bold red",
@@ -25,8 +25,8 @@ STYLES = {
 }
 
 
-def print_audit(document: dict[str, Any], out: Path) -> None:
-    proof = Proof(document)
+def print_audit(report: Report, out: Path) -> None:
+    proof = Proof(report)
     for title, claims in [("the paper's claim", proof.papers), ("ours, not the paper's", proof.ours)]:
         if claims:
             print_table([title, "verdict", "where", "cases", "worst", "known"], map(_row, claims), left=3)
@@ -34,8 +34,8 @@ def print_audit(document: dict[str, Any], out: Path) -> None:
     _paragraph("worst: the largest measured ÷ claimed. known: reachable pairs that became known, per run.")
     _print_chances(proof)
     for claim in proof.claims.values():
-        for error in claim["errors"]:
-            say(f"\n{claim['id']} raised an error:\n{error.rstrip()}")
+        for error in claim.errors:
+            say(f"\n{claim.id} raised an error:\n{error.rstrip()}")
     say()
     _paragraph(f"{tally(proof)} {wording.HELD}")
     for finding in findings(proof):
@@ -47,35 +47,32 @@ def print_audit(document: dict[str, Any], out: Path) -> None:
 
 
 def _row(claim: Entry) -> list[Any]:
-    verdict = Text(outcome(claim), STYLES[outcome(claim)])
-    if claim["status"] != "ok":
-        return [claim["id"], verdict, "", "–", "–", "–"]
-    where = claim["where"] if claim["verdict"] in ("refuted", "inconclusive") else []
-    numbers = [f"{claim['cases']:,}", ratio(claim["worst_ratio"]), wording.known_share(claim["parts"])]
-    return [claim["id"], verdict, ", ".join(where), *numbers]
+    verdict = Text(claim.outcome, STYLES[claim.outcome])
+    if claim.status != "ok":
+        return [claim.id, verdict, "", "–", "–", "–"]
+    where = claim.where if claim.verdict in ("refuted", "inconclusive") else []
+    numbers = [f"{claim.cases:,}", ratio(claim.worst_ratio), wording.known_share(claim.parts)]
+    return [claim.id, verdict, ", ".join(where), *numbers]
 
 
 def _print_chances(proof: Proof) -> None:
-    claims = [claim for claim in proof.papers + proof.ours if claim["statistics"] and claim["verdict"]]
-    rows = [
-        [c["id"] + " (ours)" * c["ours"], wording.chance(c["statistics"]) + " †" * c["statistics"]["flagged"]]
-        for c in claims
-    ]
+    sampled = {wording.name(c): c.statistics for c in proof.papers + proof.ours if c.statistics and c.verdict}
+    rows = [[name, wording.flagged_chance(statistics)] for name, statistics in sampled.items()]
     if rows:
         say()
-        print_table(["probabilistic claim", "failures, on the MDP where it fails most"], rows, left=2)
-    if any(claim["statistics"]["flagged"] for claim in claims):
+        print_table(["probabilistic claim", "failures, on the case where it fails most"], rows, left=2)
+    if any(statistics.flagged for statistics in sampled.values()):
         say()
         _paragraph(f"† {wording.FLAG}.")
 
 
 def _print_files(proof: Proof, out: Path) -> None:
     claims = proof.claims.values()
-    witnesses = sum(len(part["witnesses"]) for c in claims for part in c["parts"] + c["readings"])
+    witnesses = sum(len(part.witnesses) for c in claims for part in c.parts + c.readings)
     files = {"report.html": "the report", "audit.json": "all the results", "verdicts.tex": "a LaTeX table"}
     if witnesses:
         files["witnesses/"] = f"{counted(witnesses, 'file')} for mormax replay"
-    if figures := sum(bool(claim["figures"]) for claim in claims):
+    if figures := sum(bool(claim.figures) for claim in claims):
         files["figures/"] = f"{counted(figures, 'figure')}, as PNG and PDF"
     say(f"\nWritten to {out}:")
     for name, what in files.items():

@@ -2,91 +2,70 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, TypeAlias
 
-from verify.report.text import listed, rounded_up, short
-
-Entry: TypeAlias = dict[str, Any]  # one of the ``claims`` of audit.json
-Part: TypeAlias = dict[str, Any]  # one of an entry's ``parts`` or ``readings``
+from verify.audits.records import Entry, Part, Statistics
+from verify.base.text import listed, rounded_up, short
 
 MARKS = {"refuted": "✗", "inconclusive": "?", "held": "✓", "vacuous": "∅", "error": "!", "skipped": "–"}
-REGIMES = {  # each with its name and its meaning
-    "any": ("any Vmax", "the claim does not mention Vmax"),
-    "standard": ("standard Vmax", "Vmax is at least Rmax/(1−γ)"),
-    "tight": ("tight Vmax", "Vmax is below Rmax/(1−γ), and still bounds every return"),
-    "values-only": ("values-only Vmax", "Vmax bounds V* but not every return"),
-    "corner": ("ε₂ > Vmax", "a corner, where γ is so small that ε₂ passes Vmax"),
-}
 USUAL = {"any", "standard"}  # the other regimes are special
 HELD = "“Held” means that no counterexample was found. It is not a proof."
 FLAG = "the bound on P is above the claimed probability, so these runs do not confirm it"
 
 
-def outcome(claim: Entry) -> str:
-    """The verdict, or the status of a claim that has none."""
-    return claim["verdict"] or claim["status"]
-
-
-def regimes(names: Iterable[str]) -> str:
-    return listed((REGIMES[name][0] for name in names), "or")
+def name(claim: Entry) -> str:
+    return f"{claim.id} (ours)" if claim.ours else claim.id
 
 
 def source(part: Part) -> str:
-    return f"your MDP {part['mdp']}" if part["source"] == "user" else part["source"]
+    return f"your MDP {part.mdp}" if part.source == "user" else part.source
 
 
 def ways(claim: Entry) -> dict[str, list[Part]]:
     """By regime, the parts in which the claim's verdict arose."""
     found: dict[str, list[Part]] = {}
-    for part in claim["parts"]:
-        if part["verdict"] == claim["verdict"]:
-            found.setdefault(part["regime"], []).append(part)
+    for part in claim.parts:
+        if part.verdict == claim.verdict:
+            found.setdefault(part.regime, []).append(part)
     return found
 
 
 def shows(parts: list[Part]) -> str:
-    return listed(w["shows"] for part in parts for w in part["witnesses"] if w["shows"])
+    return listed(w.shows for part in parts for w in part.witnesses if w.shows)
 
 
-def way(parts: list[Part]) -> str:
-    """Where the witnesses of one regime arose, and what they show. It follows the word "fails"."""
-    regime, sources = parts[0]["regime"], ", ".join(map(source, parts))
-    place = f"({sources})" if regime == "any" else f"with {REGIMES[regime][0]} ({sources})"
-    failed = [p for part in parts for p in part["points"] if p["state"] == "violated"]
-    if failed and all(p.get("steered") for p in failed):
-        place += ", on a possible but unlikely path"
-    return f"{place}: {shows(parts)}" if shows(parts) else place
+def flagged_chance(statistics: Statistics) -> str:
+    return f"{chance(statistics)} †" if statistics.flagged else chance(statistics)
 
 
-def chance(statistics: dict[str, Any]) -> str:
+def chance(statistics: Statistics) -> str:
     s = statistics
-    return f"{s['failures']} of {s['runs']} runs, P ≤ {rounded_up(s['upper'])}, claimed {short(s['claimed'])}"
+    return f"{s.failures} of {s.runs} runs, P ≤ {rounded_up(s.upper)}, claimed {short(s.claimed)}"
 
 
-def samples(claim: Entry) -> list[dict[str, Any]]:
+def samples(claim: Entry) -> list[Statistics]:
     """A probabilistic claim's statistics on each MDP but the search's."""
-    return [p["statistics"] for part in claim["parts"] for p in part["points"] if p.get("statistics")]
+    return [p.statistics for part in claim.parts for p in part.points if p.statistics]
 
 
 def unmet(parts: Iterable[Part]) -> Counter[str]:
     """The premises that cases failed to meet, and how many did."""
-    return sum((Counter(part["unmet"]) for part in parts), Counter())
+    return sum((Counter(part.unmet) for part in parts), Counter())
 
 
 def reasons(claim: Entry) -> list[str]:
     """Why a claim was neither refuted nor held."""
     why = {
-        "error": [error.strip().splitlines()[-1] for error in claim["errors"]],
-        "skipped": claim["skipped"],
-        "inconclusive": [doubt for part in claim["parts"] for doubt in part["doubts"]],
-        "vacuous": [f"it needs {premise}" for premise, _ in unmet(claim["parts"]).most_common(3)],
+        "error": [error.strip().splitlines()[-1] for error in claim.errors],
+        "skipped": claim.skipped,
+        "inconclusive": [doubt for part in claim.parts for doubt in part.doubts],
+        "vacuous": [f"it needs {premise}" for premise, _ in unmet(claim.parts).most_common(3)],
     }
-    return list(dict.fromkeys(why[outcome(claim)])) or ["no case was tried"]
+    return list(dict.fromkeys(why[claim.outcome])) or ["no case was tried"]
 
 
 def known(parts: Iterable[Part]) -> list[tuple[int, int]]:
     """For each case with a run, the pairs that became known and those that could be reached. Worst first."""
-    pairs = [(p["known"], p["reachable"]) for part in parts for p in part["points"] if p["reachable"]]
+    pairs = [(p.known or 0, p.reachable) for part in parts for p in part.points if p.reachable]
     return sorted(pairs, key=lambda pair: pair[0] / pair[1])
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
-from verify.arithmetic import Array
-from verify.kernel import Kernel
+from verify.base.arithmetic import Array
+from verify.base.kernel import Kernel
 
 
 def closed_classes(P: Kernel, taken: Array) -> Array:

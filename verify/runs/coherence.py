@@ -5,13 +5,13 @@ from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
-from verify.arithmetic import Array
+from verify.agents.samples import Batch
+from verify.agents.setting import MAX_M, TIES, Setting
+from verify.base.arithmetic import Array
 from verify.engines.base import STEP_LIMIT
-from verify.learning.samples import Batch
-from verify.readings import READINGS
+from verify.runs.instrument import lookahead
 from verify.runs.run import Run
-from verify.runs.trace import Belief, Check, Record, Update
-from verify.setting import MAX_M, TIES, Setting
+from verify.runs.trace import Belief, Record, Update, Watched
 
 
 def check_coherence(run: Run) -> None:
@@ -20,12 +20,12 @@ def check_coherence(run: Run) -> None:
     _require(_sound_setting(run), "the setting")
     kinds = map(type, (run.agent, run.engine, run.seed, run.fixed_length, trace.stopped or "", trace.margin))
     _require(list(kinds) == [str, str, int, bool, str, int] and 0 <= trace.departure < math.inf, "the header")
-    _require((run.setting.H if run.setting.vmax else 1) <= trace.margin < 10**9, "the margin")
+    _require((lookahead(run.setting) if run.setting.vmax else 1) <= trace.margin < 10**9, "the margin")
     _require(trace.initial.t == 0 and all(map(_sound_belief, run.beliefs)), "a belief")
     _require(all(_sound_record(run, record) for record in trace.records), "a record")
-    events: list[Update | Check] = [*run.updates, *run.checks, *trace.unfilled]
+    events: list[Update | Watched] = [*run.updates, *run.watched, *trace.unfilled]
     _require(all(_sound_event(run, event) for event in events), "a batch")
-    _require({check.belief for check in [*run.checks, *trace.unfilled]} <= set(run.beliefs), "a batch")
+    _require({w.belief for w in [*run.watched, *trace.unfilled]} <= set(run.beliefs), "a batch")
 
 
 def _sound_setting(run: Run) -> bool:
@@ -40,7 +40,7 @@ def _sound_setting(run: Run) -> bool:
         and 0 < s.epsilon < math.inf
         and (s.vmax > 0 or not run.trace.records)
         and s.ties in TIES
-        and s.reading in (None, *READINGS)
+        and s.reading in (None, *s.paper.readings)
         and s.bound in get_args(get_type_hints(Setting)["bound"])
         and type(s.learn_rewards) is bool
     )
@@ -73,12 +73,12 @@ def _sound_record(run: Run, record: Record) -> bool:
     )
 
 
-def _sound_event(run: Run, event: Update | Check) -> bool:
+def _sound_event(run: Run, event: Update | Watched) -> bool:
     s = run.setting
     return (
         all(type(i) is int and 0 <= i < size for i, size in ((event.x, s.N), (event.a, s.K)))
         and (event.t is None or type(event.t) is int)
-        and (isinstance(event, Check) or (type(event.accepted) is bool and event.batch is not None))
+        and (isinstance(event, Watched) or (type(event.accepted) is bool and event.batch is not None))
         and (event.batch is None or _sound_batch(event.batch, s.m))
     )
 

@@ -5,31 +5,39 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify.arithmetic import Array, is_exact, rationals
+from verify.agents.agent import Agent, optimistic_model
+from verify.agents.samples import Event
+from verify.agents.setting import Setting
+from verify.base.arithmetic import Array, is_exact, rationals
+from verify.base.options import whole
 from verify.engines.base import STEP_LIMIT, Engine, Order, OutOfReach
-from verify.learning.agent import Agent, optimistic_model
-from verify.learning.samples import Event
 from verify.mdp.core import MDP
 from verify.runs.classes import closed_classes
+from verify.runs.instrument import lookahead
 from verify.runs.tally import Tally
 from verify.runs.trace import Belief, Record, Trace, Update
-from verify.runs.watch import Watch
-from verify.setting import Setting
+from verify.runs.watching import Watching
 
 TRACE_SIZE = 10**8  # about how many numbers a trace may hold
 
 
-def margin(s: Setting) -> int:
-    """A number of steps, at least H, beyond which rewards are worth a millionth of ε at most."""
+def margin_for(s: Setting) -> int:
+    """Steps past which rewards are worth a millionth of ε at most, and no instrument looks."""
     reach = max(s.vmax, s.rmax / (1 - s.gamma))
-    return max(s.H, math.ceil(math.log(1e6 * reach / s.epsilon) / -math.log(s.gamma)))
+    return max(lookahead(s), math.ceil(math.log(1e6 * reach / s.epsilon) / -math.log(s.gamma)))
+
+
+def first_state(mdp: MDP, seed: int) -> tuple[int, np.random.Generator]:
+    """A seed's first state, and the generator that its engine then uses."""
+    rng = np.random.default_rng(whole("seed", seed, 10**38, least=0))
+    return int(rng.choice(mdp.N, p=mdp.start.astype(float))), rng
 
 
 class Driver:
     """Iterate for the records of one run, which lasts ``steps`` steps or else until it is settled.
 
     A record also ends where the instruments need it to: when a pair comes within ``margin`` visits of
-    giving the agent control, and at the phase ends that F needs. With a margin of 0 neither is done.
+    giving the agent control, and at the full batches that a watcher wants. A margin of 0 turns both off.
     """
 
     def __init__(
@@ -37,7 +45,7 @@ class Driver:
     ) -> None:
         self._P, self._agent, self._engine, self._steps, self._margin = mdp.P, agent, engine, steps, margin
         self._tally = Tally(mdp, agent.setting)
-        self._watch = Watch(self._tally)
+        self._watching = Watching(agent.setting, self._tally, active=margin > 0)
         self._blank = optimistic_model(agent.setting)
         self._nowhere = np.zeros(mdp.N, dtype=bool)
         self.t, self.x = 0, x
@@ -50,9 +58,8 @@ class Driver:
         while self.t != self._steps:
             near = self._wait <= self._margin
             wait = self._wait - np.where(near, 0, self._margin)
-            if self._margin:
-                sooner = self._watch.wants & ((wait == 0) | (m - filled < wait))
-                wait = np.where(sooner, m - filled, wait)
+            sooner = self._watching.wants & ((wait == 0) | (m - filled < wait))
+            wait = np.where(sooner, m - filled, wait)
             halt = self._nowhere if self._steps else self._settled(wait > 0)
             if halt[self.x]:
                 return
@@ -71,9 +78,9 @@ class Driver:
                     raise OutOfReach(f"the trace is full, at {len(records):,} records")
         except OutOfReach as reason:
             stopped = str(reason)
-        settled = self._settled((self._wait > 0) | (self._watch.wants & bool(self._margin)))
+        settled = self._settled((self._wait > 0) | self._watching.wants)
         forever = np.flatnonzero(self._classes() == self._classes()[self.x]) if settled[self.x] else None
-        unfilled, departure = self._watch.unfilled(), self._engine.departure
+        unfilled, departure = self._watching.unfilled(), self._engine.departure
         return Trace(start, initial, tuple(records), self._margin, forever, unfilled, stopped, departure)
 
     def _walk(self, order: Order, near: Array) -> Record:
@@ -83,17 +90,18 @@ class Driver:
         x, a = divmod(int(self._P.pair[stretch.last]), self._P.K)
         waited, wait = self._wait[x, a] > 0, self._wait.ravel()
         wait[pairs] = np.maximum(wait[pairs] - visits, 0)
-        update = check = None
+        update = watched = None
         if waited and self._wait[x, a] == 0:
             batch = self._tally.batch(x, a)
             accepted = self._agent.learn(Event(x, a, batch, self._tally.take_since()))
-            update = None if accepted is None else Update(self.t, x, a, batch, bool(accepted))
             self.belief = self._consult(belief)
-            if self.belief.Q is not belief.Q:
-                self._watch.Q_changed(belief)
-        if self._margin and self._tally.filled[x, a] == 0:
-            check = self._watch.phase_end(self.t, x, a, self.belief)
-        return Record(t, self.t - t, order.x, stretch, belief, near, self.belief, update, check)
+            if accepted is not None:
+                update = Update(self.t, x, a, batch, bool(accepted), self.belief)
+            if self.belief is not belief:
+                self._watching.changed(belief, self.belief)
+        if self._tally.filled[x, a] == 0:
+            watched = self._watching.filled(self.t, x, a, self.belief)
+        return Record(t, self.t - t, order.x, stretch, belief, near, self.belief, update, watched)
 
     def _consult(self, old: Belief | None) -> Belief:
         """Ask the agent for its waits and its policy, and copy whatever has changed."""

@@ -1,4 +1,4 @@
-"""One run, and everything that the instruments say of it."""
+"""One run, and what can be measured on it. Its paper's instruments add more."""
 
 from __future__ import annotations
 
@@ -7,28 +7,28 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from verify.arithmetic import Array, Bracket, Number
+from verify.agents.setting import Setting
+from verify.base.arithmetic import Array, Bracket, Number
 from verify.mdp.core import MDP
 from verify.planning import Solution
+from verify.runs.brackets import Brackets
 from verify.runs.classes import reachable
-from verify.runs.instruments import Instruments
+from verify.runs.instrument import Instrument, borrowed, instruments_of
+from verify.runs.moment import Moment, moment
 from verify.runs.span import Span
-from verify.runs.trace import Belief, Check, Trace, Update
-from verify.setting import Setting
-
-if TYPE_CHECKING:
-    from verify.runs.moment import Moment
+from verify.runs.summary import run_html, summary, table
+from verify.runs.trace import Belief, Trace, Update, Watched
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """Counts are over infinite time, so an unsettled run's have ``high = math.inf``.
 
-    Values are those of the MDP in the paper's form, after any shift of its rewards.
+    Values are those of the MDP after any shift of its rewards.
     """
 
     mdp: MDP
@@ -38,6 +38,10 @@ class Run:
     engine: str
     seed: int
     fixed_length: bool  # a number of steps was asked for
+
+    @property
+    def start(self) -> int:
+        return self.trace.start
 
     @property
     def steps(self) -> int:
@@ -50,7 +54,7 @@ class Run:
     @property
     def optimal(self) -> Solution:
         """V* and Q*, as ``.V`` and ``.Q``."""
-        return self._instruments.optimal
+        return self.brackets.optimal
 
     @cached_property
     def beliefs(self) -> list[Belief]:
@@ -62,76 +66,62 @@ class Run:
         return [record.update for record in self.trace.records if record.update]
 
     @cached_property
-    def checks(self) -> list[Check]:
-        """The batches that F looks at. Those of a settled run that never fill are included."""
-        filled = [record.check for record in self.trace.records if record.check]
-        return filled + list(self.trace.unfilled) * self.settled
+    def watched(self) -> list[Watched]:
+        """The batches that a watcher asked for. Those of a settled run that never fill are included."""
+        filled = [record.watched for record in self.trace.records if record.watched]
+        return [*filled, *self.trace.unfilled] if self.settled else filled
 
     @cached_property
     def spans(self) -> list[Span]:
         """The steps taken and then, if the run is settled, its endless rest."""
-        trace, P, instruments = self.trace, self.mdp.P, self._instruments
+        trace, P = self.trace, self.mdp.P
         spans = [
-            Span(r.t, r.steps, r.belief, r.stretch.edges, r.stretch.counts, r.near, instruments)
+            Span(r.t, r.steps, r.belief, r.stretch.edges, r.stretch.counts, r.near, self)
             for r in trace.records
         ]
         if trace.forever is not None and len(trace.forever):
-            edges = np.flatnonzero(
-                np.isin(P.pair // P.K, trace.forever) & (trace.final.policy > 0).flat[P.pair]
+            taken = np.isin(P.pair // P.K, trace.forever) & (trace.final.policy > 0).flat[P.pair]
+            spans.append(
+                Span(self.steps, math.inf, trace.final, np.flatnonzero(taken), None, np.zeros(0, int), self)
             )
-            spans.append(Span(self.steps, math.inf, trace.final, edges, None, np.zeros(0, int), instruments))
         return spans
 
-    def nice(self, belief: Belief) -> Array:
-        """(N, K) L_t."""
-        return self._instruments.nice(belief)
-
     def miss(self, belief: Belief, V: Array) -> Array:
-        """(N, K) (P̂_t − P)·V."""
-        return self._instruments.miss(belief, V)
+        """(N, K) (P̂ − P)·V for the belief's model. If rewards are learned, their error over γ is added."""
+        miss = belief.model.P @ V - self.mdp.P @ V
+        if self.setting.learn_rewards:
+            return miss + (belief.model.R - self.mdp.R) / self.setting.gamma
+        return miss
 
-    def check_miss(self, check: Check) -> Number:
-        """|(P̂ − P)·V| for a batch that F looks at."""
-        return abs(self._instruments.batch_miss(check.x, check.a, check.batch, check.belief.V))
+    def total(self, of: Callable[[Span], Any], *, as_asked: bool = False) -> Bracket:
+        """The sum over infinite time of a count, or of a bracket on one, that ``of`` gives for each span.
 
-    def optimal_miss(self, belief: Belief) -> Number:
-        """The largest |(P̂_t − P)·V*| of a known pair, which F″ compares with ε₂."""
-        return abs(self.miss(belief, self.optimal.V))[belief.known].max(initial=0 * self.setting.vmax)
+        With ``as_asked``, a run that was given a number of steps is summed over those alone.
+        """
+
+        def bracket(span: Span) -> Bracket:
+            count = of(span)
+            return count if isinstance(count, Bracket) else Bracket(count, count)
+
+        cut_short = as_asked and self.fixed_length
+        spans = [span for span in self.spans if span.steps < math.inf or not cut_short]
+        if spans and bracket(spans[-1]).low == math.inf:
+            return Bracket(math.inf, math.inf)
+        counts = list(map(bracket, spans))
+        high = sum(count.high for count in counts) if self.settled or cut_short else math.inf
+        return Bracket(sum(count.low for count in counts), high)
 
     def count(self, where: Callable[[Belief], Array]) -> Bracket:
         """The steps that fall in the (N,) states or (N, K) pairs that ``where`` picks for each belief."""
-        return self._total(lambda span: [span.count(where(span.belief))] * 2)
+        return self.total(lambda span: span.count(where(span.belief)))
 
     @cached_property
     def mistakes(self) -> Bracket:
-        return self._total(lambda span: span.mistakes)
+        return self.total(lambda span: span.mistakes)
 
     def losing(self, loss: Number) -> Bracket:
         """The mistakes, with another loss in place of ε."""
-        return self._total(lambda span: span.losing(loss))
-
-    @cached_property
-    def escape_steps(self) -> Bracket:
-        return self._total(lambda span: span.escape_steps)
-
-    @cached_property
-    def non_nice_visits(self) -> Bracket:
-        return self._total(lambda span: [span.non_nice_visits] * 2)
-
-    @cached_property
-    def F(self) -> bool | None:
-        """Whether F occurs; None if the run ended too soon to tell. Likewise ``F1`` (F′) and ``F2`` (F″)."""
-        return self._decided(any(self.check_miss(check) > self._eps2 for check in self.checks))
-
-    @cached_property
-    def F1(self) -> bool | None:
-        low, high = self.escape_steps
-        bound = self.setting.escape_bound if high else 0
-        return True if low > bound else False if high <= bound else None
-
-    @cached_property
-    def F2(self) -> bool | None:
-        return self._decided(any(self.optimal_miss(belief) > self._eps2 for belief in self.beliefs))
+        return self.total(lambda span: span.losing(loss))
 
     @cached_property
     def total_reward(self) -> float:
@@ -145,21 +135,15 @@ class Run:
         return reachable(self.mdp.P, self.trace.start)
 
     def at(self, t: int) -> Moment:
-        """The instruments' readings at step t."""
-        from verify.runs.moment import moment
-
+        """The run as it stands after t steps."""
         return moment(self, t)
 
     def summary(self) -> dict[str, Any]:
         """The run's entry in ``mormax run --json``."""
-        from verify.runs.summary import summary
-
         return summary(self)
 
     def table(self) -> list[dict[str, Any]]:
         """One row for each span, ready for ``pandas.DataFrame``."""
-        from verify.runs.summary import table
-
         return table(self)
 
     def save(self, path: str | Path) -> None:
@@ -173,23 +157,15 @@ class Run:
         return f"Run({self.agent} on {self.mdp.name}, m={self.setting.m:,}, {self.steps:,} steps, {state})"
 
     def _repr_html_(self) -> str:
-        from verify.report.notebook import run_html
-
         return run_html(self)
 
+    def __getattr__(self, name: str) -> Any:
+        return borrowed(() if name[0] == "_" or name == "instruments" else self.instruments, name, "run")
+
     @cached_property
-    def _instruments(self) -> Instruments:
-        return Instruments(self.mdp, self.setting, self.trace.margin)
+    def instruments(self) -> list[Instrument]:
+        return [kind(self) for kind in instruments_of(self.setting)]
 
-    @property
-    def _eps2(self) -> Number:
-        return self.setting.eps2 + self.setting.tolerance
-
-    def _total(self, of: Callable[[Span], Any]) -> Bracket:
-        if self.spans and of(self.spans[-1])[0] == math.inf:
-            return Bracket(math.inf, math.inf)
-        counts = [of(span) for span in self.spans]
-        return Bracket(sum(c[0] for c in counts), sum(c[1] for c in counts) if self.settled else math.inf)
-
-    def _decided(self, occurred: bool) -> bool | None:
-        return occurred if occurred or self.settled else None
+    @cached_property
+    def brackets(self) -> Brackets:
+        return Brackets(self.mdp, self.setting, self.trace.margin)

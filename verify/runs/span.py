@@ -1,16 +1,20 @@
-"""A record, or a settled run's endless rest, as the instruments see it."""
+"""A record, or a settled run's endless rest, as claims and instruments see it."""
+
+from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from verify.arithmetic import Array, Bracket, Number
-from verify.runs.instruments import Instruments
+from verify.base.arithmetic import Array, Bracket, Number
+from verify.runs.instrument import borrowed
 from verify.runs.trace import Belief
 
-ROUNDING = 1e-11  # relative; a float this near a threshold is counted in ``high`` alone
+if TYPE_CHECKING:
+    from verify.runs.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +26,13 @@ class Span:
     belief: Belief
     _edges: Array = field(repr=False)
     _counts: Array | None = field(repr=False)  # None: each edge is taken infinitely often
-    _near: Array = field(repr=False)
-    _instruments: Instruments = field(repr=False)
+    _near: Array = field(repr=False)  # the indices of the pairs in ``near``
+    _run: Run = field(repr=False)
 
     @cached_property
     def states(self) -> Array:
         """The states in which its steps are taken."""
-        return np.unique(self._pairs // self._instruments.mdp.K)
+        return np.unique(self._pairs // self._run.mdp.K)
 
     @property
     def visited(self) -> Array:
@@ -39,72 +43,66 @@ class Span:
     def visits(self) -> Array:
         """(N, K) how often each pair is taken, as Python integers or ``math.inf``."""
         visits = np.zeros(self.belief.Q.shape, dtype=object)
-        np.add.at(
-            visits.ravel(), self._pairs, math.inf if self._counts is None else self._counts.astype(object)
-        )
+        counts = math.inf if self._counts is None else self._counts.astype(object)
+        np.add.at(visits.ravel(), self._pairs, counts)
         return visits
+
+    @property
+    def near(self) -> Array:
+        """(N, K) the pairs of the policy that may hand the agent control within the run's lookahead."""
+        mask = np.zeros(self.belief.Q.shape, dtype=bool)
+        mask.flat[self._near] = True
+        return mask
 
     def count(self, mask: Array) -> Number:
         """How many of its steps fall in a mask of states, (N,), or of pairs, (N, K)."""
-        return self._total(
-            mask[self._pairs // self._instruments.mdp.K] if mask.ndim == 1 else mask.flat[self._pairs]
-        )
+        chosen = mask[self._pairs // self._run.mdp.K] if mask.ndim == 1 else mask.flat[self._pairs]
+        return self._total(chosen)
+
+    def count_steps(self, test: Any) -> Number:
+        """How many of its steps pass ``test(x, a, y)``, which is given arrays and returns a mask."""
+        P = self._run.mdp.P
+        return self._total(test(*np.divmod(self._pairs, P.K), P.succ[self._edges]))
 
     @cached_property
     def value(self) -> Bracket:
-        """V^A_t."""
+        """The agent's own value."""
         if self._counts is None:
-            return Bracket(*[self._instruments.final_value(self.belief)] * 2)
-        return self._instruments.value(self.belief, self._near)
+            return self._run.brackets.final_value(self.belief)
+        return self._run.brackets.value(self.belief, self.near)
 
-    @cached_property
-    def truncated_value(self) -> Bracket:
-        """V^A_t, truncated at H."""
-        return self._instruments.truncated_value(self.belief, self._near)
+    def value_over(self, steps: int) -> Bracket:
+        """The agent's value over its next steps alone."""
+        return self._run.brackets.value_over(self.belief, self.near, steps)
 
-    @cached_property
-    def escape(self) -> Bracket:
-        """e_t."""
-        return self._instruments.escape(self.belief, self._near, self._instruments.setting.H)
+    def chance_of(self, pairs: Array, steps: int) -> Bracket:
+        """The chance that, within its next steps, the agent changes or takes a pair of this (N, K) mask."""
+        return self._run.brackets.chance_of(self.belief, self.near, pairs, steps)
 
     @cached_property
     def mistakes(self) -> Bracket:
-        """The steps with V^A_t < V*(x_t) − ε."""
-        return self.losing(self._instruments.setting.epsilon)
+        """The steps at which the agent's own value is below V* − ε."""
+        return self.losing(self._run.setting.epsilon)
 
     def losing(self, loss: Number) -> Bracket:
-        """The steps with V^A_t < V*(x_t) − loss."""
-        s = self._instruments.setting
-        line = self._instruments.optimal.V - loss
+        """The steps at which the agent's own value is below V* − loss."""
+        s = self._run.setting
+        line = self._run.optimal.V - loss
         blur = 4 * s.tolerance * max(1, s.rmax / (1 - s.gamma) / s.vmax)
         return Bracket(self.count(self.value.high < line - blur), self.count(self.value.low < line + blur))
 
-    @cached_property
-    def escape_steps(self) -> Bracket:
-        """The steps with e_t > ε₁/Vmax."""
-        s = self._instruments.setting
-        line, blur = s.eps1 / s.vmax, 0 if s.exact else ROUNDING
-        low, high = self._escape_by_edge()
-        return Bracket(self._total(low > line * (1 + blur)), self._total(high > line * (1 - blur)))
+    def __getattr__(self, name: str) -> Any:
+        return borrowed(() if name[0] == "_" else self._measured, name, "span")
 
     @cached_property
-    def non_nice_visits(self) -> Number:
-        return self.count(~self._instruments.nice(self.belief))
+    def _measured(self) -> list[Any]:
+        return [instrument.on_span(self) for instrument in self._run.instruments]
 
     @cached_property
     def _pairs(self) -> Array:
-        return self._instruments.mdp.P.pair[self._edges]
+        return self._run.mdp.P.pair[self._edges]
 
     def _total(self, by_edge: Array) -> Number:
         if self._counts is None:
             return math.inf if by_edge.any() else 0
         return int(self._counts[by_edge].sum())
-
-    def _escape_by_edge(self) -> tuple[Array, Array]:
-        instruments, P = self._instruments, self._instruments.mdp.P
-        if instruments.setting.reading != "escape":
-            return self.escape.low[self._pairs // P.K], self.escape.high[self._pairs // P.K]
-        low, high = instruments.escape(self.belief, self._near, instruments.setting.H - 1)
-        outside, near = ~instruments.nice(self.belief).flat[self._pairs], np.isin(self._pairs, self._near)
-        y = P.succ[self._edges]
-        return np.where(outside, 1, np.where(near, 0, low[y])), np.where(outside | near, 1, high[y])

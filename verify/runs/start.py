@@ -2,23 +2,24 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import TypeAlias, Unpack
 
 import numpy as np
 
+from verify.agents.agent import optimistic_model
+from verify.agents.load import AgentKind, AgentSpec, load_agent
+from verify.agents.setting import Parameters, Setting
+from verify.base.errors import InputError
+from verify.base.kernel import Kernel
+from verify.base.options import whole
+from verify.claims.paper import Paper
 from verify.engines.base import STEP_LIMIT, Engine
 from verify.engines.step import StepEngine
-from verify.errors import InputError
-from verify.kernel import Kernel
-from verify.learning.agent import optimistic_model
-from verify.learning.load import AgentKind, AgentSpec, load_agent
 from verify.mdp.core import MDP
 from verify.mdp.load import load_mdp
-from verify.runs.driver import TRACE_SIZE, Driver, margin
-from verify.runs.restated import Restated
+from verify.runs.driver import TRACE_SIZE, Driver, first_state, margin_for
 from verify.runs.run import Run
 from verify.runs.trace import Belief, Trace
-from verify.setting import Parameters, Setting, configure, whole
 
 EngineKind: TypeAlias = Callable[[Kernel, int, np.random.Generator], Engine]
 
@@ -27,16 +28,17 @@ FEW_STEPS = 10**7  # a run of at most this length is drawn step by step
 
 def run(
     mdp: MDP | str | Path,
-    agent: AgentSpec = "mormax",
+    agent: AgentSpec | None = None,
     *,
     steps: int | None = None,
     engine: str | EngineKind | None = None,
     seed: int = 0,
+    paper: Paper | None = None,
     **parameters: Unpack[Parameters],
 ) -> Run:
     """Run an agent for ``steps`` steps, or else until it is settled. An exact MDP gives an exact run."""
-    mdp, kind = mdp if isinstance(mdp, MDP) else load_mdp(str(mdp)), load_agent(agent)
-    return launch(mdp, kind, configure(mdp, kind.cls.sample_size, **parameters), steps, engine, seed)
+    mdp, kind = mdp if isinstance(mdp, MDP) else load_mdp(str(mdp)), load_agent(agent, paper)
+    return launch(mdp, kind, kind.configure(mdp, **parameters), steps, engine, seed)
 
 
 def launch(
@@ -48,7 +50,7 @@ def launch(
     seed: int,
     *,
     start: int | None = None,
-    cut: int | None = None,
+    margin: int | None = None,
     size: int = TRACE_SIZE,
 ) -> Run:
     """``run``, with the first state, the margin and the trace's size open to choice."""
@@ -58,8 +60,10 @@ def launch(
     start = drawn if start is None else start
     if setting.vmax:
         walker = engine_kind(engine)(mdp.P.floats(), setting.m, rng)
-        agent: Any = Restated(kind(setting)) if setting.reading == "model" else kind(setting)
-        trace = Driver(mdp, agent, walker, start, steps, cut or margin(setting)).trace(size)
+        agent = kind(setting)
+        if setting.reading and (view := setting.paper.readings[setting.reading].view):
+            agent = view(agent)
+        trace = Driver(mdp, agent, walker, start, steps, margin or margin_for(setting)).trace(size)
     else:
         trace = _nothing_to_learn(setting, start)
     return Run(
@@ -73,12 +77,6 @@ def choose_engine(kind: AgentKind, steps: int | None, engine: str | EngineKind |
     if kind.cls.every_step and not steps:
         raise InputError(f"{kind.name} replans after every step, so it needs a length, such as --steps 5000")
     return engine or ("step" if kind.cls.every_step or (steps and steps <= FEW_STEPS) else "leap")
-
-
-def first_state(mdp: MDP, seed: int) -> tuple[int, np.random.Generator]:
-    """A seed's first state, and the generator that its engine then uses."""
-    rng = np.random.default_rng(whole("seed", seed, 10**38, least=0))
-    return int(rng.choice(mdp.N, p=mdp.start.astype(float))), rng
 
 
 def engine_kind(engine: str | EngineKind) -> EngineKind:

@@ -7,24 +7,27 @@ import gzip
 import hashlib
 import json
 import zlib
-from dataclasses import asdict
+from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from verify.arithmetic import Array, Number, count_type
+from verify.agents.model import Model
+from verify.agents.samples import Batch
+from verify.agents.setting import NUMBERS, Setting
+from verify.base.arithmetic import Array, Number, count_type
+from verify.base.errors import InputError
+from verify.base.files import FORMAT, check_format, write_bytes
+from verify.claims.built_in import built_in_paper, paper_modules
+from verify.claims.paper import Paper, Reading
+from verify.compat import DEFAULT_PAPER
 from verify.engines.base import Stretch
-from verify.errors import InputError
-from verify.files import FORMAT, check_format, write_bytes
-from verify.learning.model import Model
-from verify.learning.samples import Batch
-from verify.mdp.encoding import from_json, to_json
+from verify.mdp.io.encoding import from_json, to_json
 from verify.runs.coherence import check_coherence
 from verify.runs.run import Run
-from verify.runs.trace import Belief, Check, Record, Trace, Update
-from verify.setting import NUMBERS, Setting
+from verify.runs.trace import Belief, Record, Trace, Update, Watched
 
 MAX_BYTES = 2**32  # once unpacked
 
@@ -51,8 +54,8 @@ def save_run(run: Run, path: str | Path) -> None:
     def batch(batch: Batch | None) -> Any:
         return batch and [batch.succ, batch.counts, batch.reward]
 
-    def check(check: Check | None) -> Any:
-        return check and [check.t, check.x, check.a, batch(check.batch), number[check.belief]]
+    def watched(w: Watched | None) -> Any:
+        return w and [w.t, w.x, w.a, batch(w.batch), number[w.belief]]
 
     def record(r: Record) -> dict[str, Any]:
         update = r.update and [r.update.x, r.update.a, batch(r.update.batch), r.update.accepted]
@@ -60,22 +63,24 @@ def save_run(run: Run, path: str | Path) -> None:
             "near": r.near,
             "after": number[r.after],
             "update": update,
-            "check": check(r.check),
+            "check": watched(r.watched),
         }
 
-    document = {"format": FORMAT, "kind": "trace", "mdp": to_json(run.mdp), "setting": asdict(run.setting)}
+    setting = {f.name: getattr(run.setting, f.name) for f in fields(Setting) if f.name != "paper"}
+    document = {"format": FORMAT, "kind": "trace", "mdp": to_json(run.mdp), "setting": setting}
+    document["paper"] = run.setting.paper.name
     document |= {name: getattr(run, name) for name in ("agent", "engine", "seed", "fixed_length")}
     document |= {
         name: getattr(trace, name) for name in ("start", "margin", "forever", "stopped", "departure")
     }
     document["beliefs"] = list(map(_changes, [None, *run.beliefs], run.beliefs))
-    document |= {"records": list(map(record, trace.records)), "unfilled": list(map(check, trace.unfilled))}
+    document |= {"records": list(map(record, trace.records)), "unfilled": list(map(watched, trace.unfilled))}
     document["sha256"] = _checksum(document)
     write_bytes(Path(path), gzip.compress(json.dumps(document, default=_plain).encode(), 6, mtime=0))
 
 
-def load_run(path: str | Path) -> Run:
-    """A run that ``Run.save`` wrote."""
+def load_run(path: str | Path, *, paper: Paper | None = None) -> Run:
+    """A run that ``Run.save`` wrote. It has the instruments of a paper of your own only if you name that."""
     try:
         with gzip.open(path) as file:
             text = file.read(MAX_BYTES + 1)
@@ -85,7 +90,7 @@ def load_run(path: str | Path) -> Run:
         check_format(document, "trace")
         if document.pop("sha256") != _checksum(document):
             raise InputError("it has been changed since it was saved")
-        check_coherence(run := _run(document))
+        check_coherence(run := _run(document, _paper(document, paper)))
         return run
     except (OSError, InputError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
@@ -115,10 +120,22 @@ def _changes(old: Belief | None, new: Belief) -> dict[str, Any]:
     return changes
 
 
-def _run(data: dict[str, Any]) -> Run:
+def _paper(data: dict[str, Any], given: Paper | None) -> Paper:
+    name = data.get("paper") or DEFAULT_PAPER
+    if given and given.name != name:
+        raise InputError(f"it is a run of the paper {name!r}, not {given.name!r}")
+    if given or name in paper_modules():
+        return given or built_in_paper(name)
+    reading = data["setting"]["reading"]
+    return Paper(name, name=name, readings={reading: Reading("", "")} if reading else {})
+
+
+def _run(data: dict[str, Any], paper: Paper) -> Run:
     mdp = from_json(data["mdp"])
     dtype, read = mdp.reward.dtype, _fraction if data["mdp"]["exact"] else float
-    setting = Setting(**data["setting"] | {name: read(data["setting"][name]) for name in NUMBERS})
+    setting = Setting(
+        **data["setting"] | {name: read(data["setting"][name]) for name in NUMBERS}, paper=paper
+    )
 
     def numbers(values: list[Any]) -> Array:
         return np.array(list(map(read, values)), dtype=dtype)
@@ -126,8 +143,8 @@ def _run(data: dict[str, Any]) -> Run:
     def batch(item: Any) -> Any:
         return None if item is None else Batch(_indices(item[0], mdp.N), _counts(item[1]), read(item[2]))
 
-    def check(item: Any) -> Any:
-        return None if item is None else Check(item[0], item[1], item[2], batch(item[3]), beliefs[item[4]])
+    def watched(item: Any) -> Any:
+        return None if item is None else Watched(item[0], item[1], item[2], batch(item[3]), beliefs[item[4]])
 
     beliefs: list[Belief] = []
     model, arrays = (
@@ -153,11 +170,11 @@ def _run(data: dict[str, Any]) -> Run:
         stretch, after, u = stretch_from_json(item), beliefs[item["after"]], item["update"]
         steps, near = int(stretch.counts.sum()), _indices(item["near"], mdp.R.size)
         _indices(item["edges"], len(mdp.reward))
-        update = None if u is None else Update(t + steps, u[0], u[1], batch(u[2]), u[3])
-        records.append(Record(t, steps, x, stretch, belief, near, after, update, check(item["check"])))
+        update = None if u is None else Update(t + steps, u[0], u[1], batch(u[2]), u[3], after)
+        records.append(Record(t, steps, x, stretch, belief, near, after, update, watched(item["check"])))
         t, x, belief = t + steps, int(mdp.P.succ[stretch.last]), after
     forever = None if data["forever"] is None else _indices(data["forever"], mdp.N)
-    unfilled = tuple(map(check, data["unfilled"]))
+    unfilled = tuple(map(watched, data["unfilled"]))
     trace = Trace(
         data["start"],
         beliefs[0],

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from verify.arithmetic import Array, count_type, is_exact
+from verify.agents.samples import Batch, Transitions
+from verify.agents.setting import Setting
+from verify.base.arithmetic import Array, count_type, is_exact
 from verify.engines.base import Stretch
-from verify.learning.samples import Batch, Transitions
 from verify.mdp.core import MDP
-from verify.setting import Setting
 
 
 class Tally:

@@ -6,10 +6,10 @@ Step t is the one taken after t others. A change made by step t − 1 holds from
 from dataclasses import dataclass
 from functools import cached_property
 
-from verify.arithmetic import Array
+from verify.agents.model import Model
+from verify.agents.samples import Batch
+from verify.base.arithmetic import Array
 from verify.engines.base import Stretch
-from verify.learning.model import Model
-from verify.learning.samples import Batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +19,8 @@ class Belief:
     t: int
     Q: Array  # (N, K) the same object for as long as Q is unchanged
     policy: Array  # (N, K) probabilities; likewise
-    known: Array  # (N, K) K_t
-    model: Model  # M̂_t; self-loops worth Vmax for an agent that adopts no row
+    known: Array  # (N, K)
+    model: Model  # self-loops worth Vmax for an agent that adopts no row
 
     @cached_property
     def V(self) -> Array:
@@ -36,11 +36,12 @@ class Update:
     a: int
     batch: Batch
     accepted: bool
+    after: Belief
 
 
 @dataclass(frozen=True, eq=False)
-class Check:
-    """A batch that F looks at: the second to end after a change of Q."""
+class Watched:
+    """A batch that an instrument's watcher asked for."""
 
     t: int | None  # None if the run ended before the batch filled
     x: int
@@ -59,7 +60,7 @@ class Record:
     near: Array  # the policy's pairs that may give the agent control within ``margin`` visits
     after: Belief
     update: Update | None  # at its last step
-    check: Check | None  # likewise
+    watched: Watched | None  # likewise
 
     @property
     def size(self) -> int:
@@ -75,7 +76,7 @@ class Trace:
     records: tuple[Record, ...]
     margin: int
     forever: Array | None  # in a settled run, the states of the closed class that it never leaves
-    unfilled: tuple[Check, ...]
+    unfilled: tuple[Watched, ...]  # the watched batches that were still open at the end
     stopped: str | None  # why the run ended early, if it did
     departure: float  # a bound on the total variation between this run's law and the exact one
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import stats
 
+from verify.base.kernel import Kernel
 from verify.engines.base import STEP_LIMIT, Order
 from verify.engines.leap import LeapEngine
-from verify.kernel import Kernel
 
 
 class Eliminating(LeapEngine):

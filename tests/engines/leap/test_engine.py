@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from tests.engines.leap.cases import Eliminating, Stacking, chain, clusters, order
+from verify.base.kernel import Kernel
 from verify.engines.base import STEP_LIMIT, Order, OutOfReach
 from verify.engines.leap import LeapEngine
-from verify.kernel import Kernel
 from verify.mdp.load import load_mdp
 
 

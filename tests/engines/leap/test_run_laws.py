@@ -86,7 +86,7 @@ def statistics(run):
     for record in run.trace.records:
         np.add.at(visits, P.pair[record.stretch.edges], record.stretch.counts)
     z = []  # how far each batch's count of its pair's first successor is from the mean
-    for seen in [*run.updates, *run.checks]:
+    for seen in [*run.updates, *run.watched]:
         (y, p), *others = P.row(seen.x, seen.a).items()
         if others and seen.batch is not None:
             count, size = seen.batch.counts[seen.batch.succ == y].sum(), seen.batch.size

@@ -10,9 +10,9 @@ import pytest
 from scipy import stats
 
 from tests.engines.leap.cases import METHODS, Eliminating, Stacking, chain, clusters, least_p, order, sample
+from verify.base.kernel import Kernel
 from verify.engines.leap import LeapEngine
 from verify.engines.step import StepEngine
-from verify.kernel import Kernel
 from verify.mdp.load import load_mdp
 
 ALARM = 1e-5

@@ -5,22 +5,19 @@ from dataclasses import replace
 import pytest
 
 import verify
-from verify.agents import delayed_q
-from verify.agents.mormax_keep import MormaxKeep
-from verify.agents.rmax import RMax
-from verify.checking.case import Case
-from verify.checking.claim import load_claims
-from verify.checking.trial import trial
-from verify.learning.load import load_agent
+from lemmas.mormax.keep_agent import MormaxKeep
+from verify.agents.library import delayed_q
+from verify.agents.library.rmax import RMax
+from verify.audits.loading import load_claims
+from verify.claims.trial import trial
+from verify.domains import attempt
 
 CLAIMS = {claim.id: claim for claim in load_claims("lemmas.rivals")}
 
 
 def state(id, agent=None, mdp="chain:n=3", exact=False, **parameters):
-    kind = load_agent(agent) if agent else CLAIMS[id].kind
-    return trial(
-        CLAIMS[id], Case(verify.example(mdp, gamma=0.5, epsilon=0.1, **parameters), kind, exact=exact)
-    ).state
+    claim = replace(CLAIMS[id], agent=agent or CLAIMS[id].agent)
+    return trial(attempt(claim, verify.example(mdp, gamma=0.5, epsilon=0.1, **parameters), exact)).state
 
 
 @pytest.mark.parametrize("id", CLAIMS)

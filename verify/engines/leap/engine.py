@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from verify.arithmetic import Array
+from verify.base.arithmetic import Array
+from verify.base.kernel import Kernel
 from verify.engines.base import Order, OutOfReach, Stretch
 from verify.engines.leap.chain import Chain, build_chain
 from verify.engines.leap.counts import to_count, to_counts, to_integers
@@ -14,7 +15,6 @@ from verify.engines.leap.elimination.walk import walk as walk_by_elimination
 from verify.engines.leap.outcome import EXHAUSTED, OVERSHOT
 from verify.engines.leap.stacks.mixing import survey
 from verify.engines.leap.stacks.walk import walk as walk_through_stacks
-from verify.kernel import Kernel
 
 UNIT = 2.0**-53  # the relative error of one rounding
 ROUNDING = 8 * UNIT  # of a link's weight, over one elimination and the draw that undoes it

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from verify.arithmetic import Array
+from verify.base.arithmetic import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import helper
 from verify.engines.leap.counts import Count, add, less

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from verify.arithmetic import Array
+from verify.base.arithmetic import Array
 from verify.engines.leap.chain import Chain, pick_arc
 from verify.engines.leap.compiling import helper, inlined, kernel
 from verify.engines.leap.counts import Count, add, less

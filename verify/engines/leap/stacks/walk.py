@@ -11,7 +11,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from verify.arithmetic import Array
+from verify.base.arithmetic import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import entry, helper, kernel
 from verify.engines.leap.counts import Count, add, less, remainder

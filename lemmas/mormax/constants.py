@@ -1,0 +1,48 @@
+"""The paper's constants. A claim reads each as an attribute of its setting, such as ``s.eps2``."""
+
+import math
+
+from verify import Number, Setting, log, sqrt
+
+
+def eps1(s: Setting) -> Number:
+    return s.epsilon / 5
+
+
+def eps2(s: Setting) -> Number:
+    return (1 - s.gamma) * s.epsilon / (15 * s.gamma)
+
+
+def delta1(s: Setting) -> Number:
+    return s.delta * eps2(s) / (4 * s.N**2 * s.K**2 * s.vmax)
+
+
+def kappa(s: Setting) -> Number:
+    """The most updates."""
+    return s.N * s.K * (s.vmax / eps2(s) + 1)
+
+
+def H(s: Setting) -> int:
+    """The horizon at which the proof truncates values."""
+    return max(1, math.ceil(log(s.vmax / eps1(s)) / (1 - s.gamma)))
+
+
+def escape_bound(s: Setting) -> Number:
+    """Lemma 3's bound, which defines F′ and is Theorem 1's too."""
+    horizon, logarithm = H(s), max(0, log(1 / delta1(s)))
+    mNKH = s.m * s.N * s.K * horizon
+    ratio = s.vmax / eps1(s) if s.reading == "root" else eps1(s) / s.vmax
+    return 12 * mNKH * horizon + 2 * horizon * sqrt(12 * ratio * mNKH * logarithm) + 4 * horizon * logarithm
+
+
+def usual_bound(s: Setting, escapes: Number) -> Number:
+    """Ours: what the usual argument gives in place of Lemma 3's bound, if there are this many escapes."""
+    return 2 * H(s) * (s.vmax / eps1(s)) * (escapes + log(H(s) / delta1(s)))
+
+
+def make_sense(s: Setting) -> bool:
+    return s.epsilon < s.vmax and delta1(s) < 1
+
+
+def in_corner(s: Setting) -> bool:
+    return eps2(s) > s.vmax

@@ -1,0 +1,1 @@
+"""What the proof tracks during a run."""

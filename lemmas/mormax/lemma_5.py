@@ -1,0 +1,39 @@
+import numpy as np
+
+from lemmas.mormax.models import any_kernel, any_policy
+from verify import Array, Case, Checks, at_most, claim
+from verify.planning import evaluate
+
+
+def compare(case: Case, policy: Array, v: Array) -> Checks:
+    """M₁ is the case's MDP. M₂ has any transitions, and the least rewards from 0 up that meet the premise."""
+    P1, R1, gamma = case.mdp.P, case.mdp.R, case.setting.gamma
+    P2 = any_kernel(case)
+    R2 = np.maximum(0, R1 + gamma * (P1 @ v) - gamma * (P2 @ v))
+    V1, V2 = evaluate(P1, R1, gamma, policy), evaluate(P2, R2, gamma, policy)
+    case.show(v=v, P2=P2, R2=R2, policy=policy, V1=V1, V2=V2)
+    yield at_most(V1, V2, scale=R1.max() / (1 - gamma) ** 2, where="V₁ against V₂")
+
+
+@claim("lemma-5", source="Lemma 5", any_m=True, any_vmax=True, quantity="V₁, against V₂")
+def lemma_5(case: Case) -> Checks:
+    r"""Take two MDPs, a stationary policy with values $V_1$ and $V_2$ in them, and an arbitrary $v$. If
+    $R_1 + \gamma P_1 v \le R_2 + \gamma P_2 v$ at every pair, then $V_1 \le V_2$.
+
+    A slip of wording: with $v = 0$ the premise says nothing of the transitions.
+    """
+    v = case.choose([0, 1, 2], case.mdp.N) * case.setting.rmax
+    yield from compare(case, any_policy(case), v)
+
+
+@claim("lemma-5.repaired", any_m=True, any_vmax=True, covers=["eq-7"], quantity="V₁, against V₂")
+def repaired(case: Case) -> Checks:
+    r"""Lemma 5 holds when $v$ is $V_1$ or $V_2$."""
+    P1, R1, gamma = case.mdp.P, case.mdp.R, case.setting.gamma
+    policy = any_policy(case)
+    V = evaluate(P1, R1, gamma, policy)
+    yield from compare(case, policy, V)
+    # With the roles swapped: the case's MDP is M₂, and M₁ has the largest rewards that meet the premise.
+    P0 = any_kernel(case)
+    R0 = R1 + gamma * (P1 @ V) - gamma * (P0 @ V)
+    yield at_most(evaluate(P0, R0, gamma, policy), V, scale=R1.max() / (1 - gamma) ** 2, where="v = V₂")

@@ -1,0 +1,37 @@
+"""Where the paper's text allows two readings: the one we take, and the name that selects the other."""
+
+from lemmas.mormax.instruments.restated import Restated
+from verify import Reading
+
+READINGS = {
+    "line-19": Reading(
+        "Line 19 runs after a rejection too, as the prose says.",
+        "Line 19 runs only after an accepted update.",
+    ),
+    "qprev": Reading(
+        "Qprev is Q after line 18.",
+        "Qprev is Q before line 18.",
+    ),
+    "vmax": Reading(
+        "Vmax bounds every path's return, as Theorem 1 says.",
+        "Vmax bounds only the state values, as §1.1 says.",
+        values_only=True,
+    ),
+    "model": Reading(
+        "The proof's model is the one that the listing builds.",
+        "The proof's model is §3.1's: each pair's last considered batch, and Rmax on unknown pairs.",
+        view=Restated,
+    ),
+    "nice": Reading(
+        "The nice set and Eq. 1 are one-sided, as their derivation is.",
+        "The nice set and Eq. 1 bound an absolute value.",
+    ),
+    "root": Reading(
+        "The square root in Lemma 3 holds ε₁/Vmax.",
+        "The square root in Lemma 3 holds Vmax/ε₁.",
+    ),
+    "escape": Reading(
+        "The escape probability is conditioned on the history up to the present state.",
+        "The escape probability is conditioned on the action and the next state too.",
+    ),
+}

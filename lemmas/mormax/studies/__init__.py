@@ -1,0 +1,1 @@
+"""Experiments on Mormax. ``mormax study NAME`` calls ``main`` in the file or folder NAME."""

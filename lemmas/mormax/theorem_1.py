@@ -1,0 +1,44 @@
+from lemmas.mormax.certificate import too_many_mistakes
+from lemmas.mormax.constants import usual_bound
+from lemmas.mormax.examples import RARE_STATE, SWAPPED_CYCLE, TIGHT_CYCLE
+from lemmas.mormax.models import require_standard_vmax
+from verify import Case, Checks, at_most, claim
+
+STEPS = ["eq-2", "eq-3", "eq-5", "eq-6", "eq-8", "failure-f", "sample-size"]
+MENDED = ["lemma-3", "eq-4", "eq-7", "failure-f2", "delta-budget"]
+
+
+@claim(
+    "theorem-1",
+    source="Theorem 1",
+    rests_on=[*MENDED, *STEPS],
+    probability=lambda s: s.delta,
+    examples=[RARE_STATE, TIGHT_CYCLE, SWAPPED_CYCLE],
+    readings=["line-19", "qprev", "root", "ties=last", "ties=random"],
+    certificate=too_many_mistakes,
+    quantity="mistakes",
+)
+def theorem_1(case: Case) -> Checks:
+    r"""With probability $1 - \delta$, the number of steps with $V^A_t < V^*(x_t) - \varepsilon$ is at most
+    Lemma 3's bound, which is $\tilde O(NK V_{\max}^2 / (\varepsilon^2 (1-\gamma)^4))$."""
+    yield at_most(case.run.mistakes, case.setting.escape_bound)
+
+
+@claim(
+    "theorem-1.repaired",
+    rests_on=[*(f"{id}.repaired" for id in MENDED), *STEPS, "non-nice-visits", "update-count"],
+    probability=lambda s: s.delta,
+    examples=[RARE_STATE],
+    quantity="mistakes",
+)
+def repaired(case: Case) -> Checks:
+    r"""If $V_{\max} \ge R_{\max}/(1-\gamma)$, then with probability $1 - \delta$ the mistakes are at most
+    $2H(V_{\max}/\varepsilon_1)(2m\kappa + 2mNK + \kappa + \ln(H/\delta_1))$, which is
+    $\tilde O(NK V_{\max}^4 / (\varepsilon^4 (1-\gamma)^4))$.
+
+    This is what the printed proof gives with Lemma 3 repaired. It is still linear in $N$. It still uses the
+    count of non-nice visits, so we have no proof of it.
+    """
+    require_standard_vmax(case)
+    s = case.setting
+    yield at_most(case.run.mistakes, usual_bound(s, 2 * s.m * s.kappa + 2 * s.m * s.N * s.K + s.kappa))

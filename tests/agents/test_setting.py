@@ -1,0 +1,102 @@
+import math
+from fractions import Fraction
+
+import pytest
+
+from lemmas.mormax.agent import Mormax
+from lemmas.mormax.constants import make_sense
+from verify import InputError, from_edges, load_mdp
+from verify.agents.setting import configure
+
+SIX_BY_TWO = from_edges([(x, a, (x + a) % 6, 1, a) for x in range(6) for a in range(2)], name="ring")
+
+
+def setting(mdp=SIX_BY_TWO, **parameters):
+    return configure(load_mdp(mdp) if isinstance(mdp, str) else mdp, Mormax.sample_size, **parameters)
+
+
+@pytest.mark.parametrize("mdp", [SIX_BY_TWO, SIX_BY_TWO.exact()], ids=["floats", "exact"])
+def test_the_constants_of_a_worked_case(mdp):
+    s = setting(mdp, epsilon=0.1)
+    assert (s.m, s.theory_m, s.H) == (533_778_504_548, 533_778_504_548, 139)
+    worked = [20, Fraction(1, 50), Fraction(1, 2850), Fraction(1, 328_320_000), 684_012]
+    assert [s.vmax, s.eps1, s.eps2, s.delta1, s.kappa] == (
+        worked if s.exact else pytest.approx(worked, rel=1e-14)
+    )
+
+
+@pytest.mark.parametrize(("reading", "ratio"), [(None, 1e-3), ("root", 1e3)])
+def test_the_bound_of_lemma_3(reading, ratio):
+    logarithm, mNKH = math.log(328_320_000), 5 * 12 * 139
+    bound = 12 * mNKH * 139 + 2 * 139 * math.sqrt(12 * ratio * mNKH * logarithm) + 4 * 139 * logarithm
+    assert setting(epsilon=0.1, m=5, reading=reading).escape_bound == pytest.approx(bound, rel=1e-13)
+
+
+def test_defaults():
+    s = setting("riverswim")
+    assert (s.gamma, s.delta, s.rmax, s.vmax, s.epsilon, s.ties) == (0.95, 0.1, 3000, 60_000, 300, "first")
+    assert setting("riverswim", learn_rewards=True).rmax == 10_000
+
+
+def test_a_hand_set_m_is_told_from_the_theorys():
+    assert (setting(m=1e6).m, setting(m=1e23).m, setting(m=10**30).m) == (10**6, 10**23, 10**30)
+    assert setting(m=7).theory_m == setting().m
+
+
+@pytest.mark.parametrize(
+    ("mdp", "given", "vmax", "bound"),
+    [
+        ("tight-cycle", {}, 2, "standard"),
+        ("tight-cycle", {"vmax": 5}, 5, "standard"),
+        ("tight-cycle", {"vmax": "tight"}, 4 / 3, "tight"),
+        ("tight-cycle", {"vmax": 4 / 3}, 4 / 3, "tight"),
+        ("coin", {"vmax": "tight"}, 2, "standard"),
+        ("return-coin", {"vmax": "tight"}, 4 / 3, "tight"),
+        ("return-coin", {"vmax": 1.25}, 1.25, "values-only"),
+        ("return-coin", {"vmax": "tight", "reading": "vmax"}, 6 / 5, "values-only"),
+    ],
+)
+def test_what_vmax_bounds(mdp, given, vmax, bound):
+    for same in load_mdp(mdp), load_mdp(mdp).exact():
+        s = setting(same, gamma=0.5, **given)
+        assert (float(s.vmax), s.bound, s.regime) == (vmax, bound, bound)
+
+
+def test_corners():
+    assert setting("tight-cycle", gamma=0.001, epsilon=0.1).regime == "corner"
+    assert make_sense(setting(epsilon=19)) and not make_sense(setting(epsilon=20))
+    assert setting(epsilon=1e9).m == setting(epsilon=1e9).H == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("gamma", value) for value in (1, 0, -0.5, 1.5, math.nan, "0.9", 1 - 1e-16)),
+        *(("epsilon", value) for value in (0, -1, math.nan, math.inf, 1e-40)),
+        *(("delta", value) for value in (0, 1, -0.1, 2, math.nan)),
+        *(("vmax", value) for value in (19.9, 0, -1, math.nan, math.inf, "loose")),
+        *(("m", value) for value in (0, -3, 2.5, math.nan, math.inf, 1e31, "5")),
+        ("ties", "lowest"),
+        ("reading", "other"),
+    ],
+)
+def test_a_bad_value_is_refused_by_name(name, value):
+    with pytest.raises(InputError, match=name) as refusal:
+        setting(**{name: value})
+    assert str(value) in str(refusal.value)
+
+
+def test_a_vmax_below_the_optimum_is_refused_with_the_optimum():
+    with pytest.raises(InputError, match=r"below the largest V\*, 1.33333"):
+        setting("tight-cycle", gamma=0.5, vmax=1.3333)
+
+
+def test_an_unknown_parameter_is_refused():
+    with pytest.raises(InputError, match="'eps'"):
+        setting(eps=0.1)
+
+
+def test_floats_refuse_an_eps2_that_rounding_would_swamp():
+    with pytest.raises(InputError, match="too near rounding"):
+        setting(epsilon=1e-9)
+    assert setting(SIX_BY_TWO.exact(), epsilon=1e-9).tolerance == 0

@@ -1,0 +1,272 @@
+"""The checks bite: each bug below is caught by a named claim or oracle, which passes without it."""
+
+import math
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+from lemmas.mormax import constants
+from lemmas.mormax.agent import Mormax
+from lemmas.mormax.instruments.nice_set import NiceSet
+from lemmas.mormax.repairs.fresh_agent import MormaxFresh
+from tests.oracles import agreement
+from tests.oracles.cases import history, small_case, tiny_case, walked
+from verify import Batch, Bracket, Setting, audit, example, replay
+from verify.agents.model import Model
+from verify.audits.loading import load_claims
+from verify.claims.trial import trial
+from verify.domains import attempt
+from verify.engines import step
+from verify.runs.brackets import Brackets
+from verify.runs.span import Span
+from verify.runs.tally import Tally
+from verify.runs.watching import Watching
+
+CLAIMS = {claim.id: claim for claim in load_claims("lemmas")}
+BUGS = []
+
+
+def by_claim(id, mdp, sizes=(None,), **parameters):
+    """A check that says whether the claim is violated at any m of ``sizes``, on any of six seeds.
+
+    Otherwise it must have held, so that passing is not vacuous.
+    """
+
+    def fails():
+        states = set()
+        for m, seed in product(sizes, range(6)):
+            scenario = replace(example(mdp, **{"m": m} | parameters), seed=seed)
+            states.add(trial(attempt(CLAIMS[id], scenario)).state)
+            if "violated" in states:
+                return True
+        assert "held" in states and "error" not in states
+        return False
+
+    return id, fails
+
+
+def by_oracle(oracle, case=small_case, seeds=12):
+    def fails():
+        for seed in range(seeds):
+            mdp, parameters = case(seed)
+            run, path = walked(mdp, parameters, seed, 40, least_margin=True)
+            try:
+                oracle(run, history(mdp, parameters, path))
+            except AssertionError:
+                return True
+        return False
+
+    return f"oracle-{oracle.__name__}", fails
+
+
+LISTING, NICE_SET, FAILURES = map(by_oracle, (agreement.listing, agreement.nice_set, agreement.failures))
+BRACKETS = by_oracle(agreement.brackets, tiny_case, 6)
+
+
+def plant(owner, name, check):
+    """The decorated function takes the right ``owner.name`` and returns the wrong one."""
+
+    def register(bug):
+        BUGS.append(pytest.param(owner, name, bug, check[1], id=f"{bug.__name__}-{check[0]}"))
+        return bug
+
+    return register
+
+
+# In the agent.
+
+
+@plant(Mormax, "learn", by_claim("monotone-values", "tight-cycle", gamma=0.5, vmax="tight"))
+def no_line_17(learn):
+    def wrong(self, event):
+        self.adopt(event.x, event.a, event.batch)
+        return learn(self, event)
+
+    return wrong
+
+
+@plant(Mormax, "learn", by_claim("failure-f2.repaired", "tight-cycle", gamma=0.5))
+def line_17_rejects_ties(learn):
+    def wrong(self, event):
+        return learn(self, replace(event, batch=replace(event.batch, reward=event.batch.reward + 1e-9)))
+
+    return wrong
+
+
+@plant(Mormax, "wants", by_claim("update-count", "coin", gamma=0.5, epsilon=1, m=2, steps=300))
+def no_eps2_threshold(_):
+    return lambda self: ~self.known | self.stale
+
+
+@plant(Mormax, "wants", LISTING)
+def no_second_look(_):
+    return lambda self: ~self.known
+
+
+@plant(Mormax, "learn", LISTING)
+def qprev_is_never_set(learn):
+    def wrong(self, event):
+        accepted = learn(self, event)
+        self.Qprev[:] = self.setting.vmax
+        return accepted
+
+    return wrong
+
+
+@plant(Mormax, "__init__", by_claim("theorem-1.repaired", "riverswim:n=3", gamma=0.9))
+def pessimistic_start(init):
+    def wrong(self, s):
+        init(self, s)
+        self.Q[:], self.model = 0, Model.self_loops(s.N, s.K, 0.0)
+
+    return wrong
+
+
+@plant(Mormax, "__init__", by_claim("model-definition.repaired", "tight-cycle", gamma=0.5, vmax="tight"))
+def unknown_pairs_pay_rmax(init):
+    def wrong(self, s):
+        init(self, s)
+        self.model = Model.self_loops(s.N, s.K, s.rmax)
+
+    return wrong
+
+
+@plant(Mormax, "policy", by_claim("eq-6", "chain:n=3", gamma=0.5, m=20))
+def the_policy_is_never_replanned(_):
+    return lambda self: self.greedy(0 * self.Q)
+
+
+@plant(Mormax, "learn", by_claim("nice-set-stable", "chain:n=3", gamma=0.5, m=100))
+def updates_go_unreported(learn):
+    return lambda self, event: learn(self, event) and None
+
+
+@plant(
+    MormaxFresh,
+    "wants",
+    by_claim("fresh-non-nice-visits", "coin", gamma=0.5, first_batches={(0, 0): {0: 0.9, 1: 0.1}}),
+)
+def the_repair_never_tries_again(_):
+    return lambda self: ~self.known
+
+
+@plant(Tally, "batch", by_claim("sparse-space", "random:n=6,k=1,successors=6", gamma=0.9, m=2))
+def a_batch_is_not_thrown_away(batch):
+    seen = {}
+
+    def wrong(self, x, a):
+        new = batch(self, x, a)
+        counts = seen.setdefault((self, x, a), np.zeros(len(self.filled), int))
+        counts[new.succ] += new.counts
+        return Batch(np.flatnonzero(counts), counts[counts > 0], new.reward)
+
+    return wrong
+
+
+# In the constants.
+
+
+@plant(Setting, "H", by_claim("eq-4.repaired", "riverswim:n=3", m=10))
+def H_halved(_):
+    return property(lambda s: constants.H(s) // 2)
+
+
+@plant(Mormax, "sample_size", by_claim("sample-size", "riverswim"))
+def m_a_tenth_too_small(sample_size):
+    return staticmethod(lambda s: sample_size(s) * 9 / 10)
+
+
+@plant(Mormax, "sample_size", by_claim("failure-f", "chain:n=3", gamma=0.5))
+def m_lacks_a_square(sample_size):
+    return staticmethod(lambda s: math.sqrt(sample_size(s)))
+
+
+@plant(Setting, "delta1", by_claim("delta-budget.repaired", "riverswim"))
+def delta1_lacks_a_square(_):
+    return property(lambda s: constants.delta1(s) * s.N * s.K)
+
+
+@plant(Setting, "eps2", by_claim("eq-8", "coin", gamma=0.99, epsilon=2, sizes=[100, None]))
+def eps2_lacks_the_horizon(_):
+    return property(lambda s: constants.eps2(s) / (1 - s.gamma))
+
+
+# In the engine and the instruments.
+
+
+@plant(step, "alias_tables", by_claim("lemma-2", "chain:n=3", gamma=0.5, m=100_000, steps=10**6))
+def every_successor_is_as_likely(_):
+    return lambda offsets, prob: (np.ones(len(prob)), np.arange(len(prob)))
+
+
+@plant(NiceSet, "nice", by_claim("eq-5", "coin", gamma=0.5, epsilon=0.1, m=4))
+def every_known_pair_is_nice(_):
+    return lambda self, belief: belief.known
+
+
+@plant(NiceSet, "nice", NICE_SET)
+def nice_means_within_eps2(_):
+    return lambda self, belief: belief.known & (self.run.miss(belief, belief.V) <= self.run.setting.eps2)
+
+
+@plant(Brackets, "chance_of", by_claim("eq-3", "riverswim:n=3", gamma=0.5))
+def escapes_look_one_step_ahead(escape):
+    return lambda self, belief, near, pairs, H: escape(self, belief, near, pairs, 1)
+
+
+@plant(Brackets, "chance_of", BRACKETS)
+def an_update_is_no_escape(escape):
+    return lambda self, belief, near, pairs, H: escape(self, belief, near & False, pairs, H)
+
+
+@plant(Brackets, "value", BRACKETS)
+def the_policys_value_passes_for_the_agents(_):
+    return lambda self, belief, near: self.final_value(belief)
+
+
+@plant(Span, "mistakes", by_claim("footnote-2", "rare-state:q=0.5", gamma=0.5, epsilon=0.75, m=50))
+def mistakes_are_judged_by_the_agents_hopes(_):
+    def wrong(span):
+        run = span._run
+        return Bracket(*[span.count(run.optimal.V - run.setting.epsilon > span.belief.V)] * 2)
+
+    return property(wrong)
+
+
+@plant(Watching, "filled", FAILURES)
+def F_looks_a_batch_too_early(filled):
+    def wrong(self, t, x, a, belief):
+        (watcher,) = self._watchers
+        if watcher.wants[x, a]:
+            self._began[x, a], watcher.wants[x, a] = belief, False
+        return filled(self, t, x, a, belief)
+
+    return wrong
+
+
+@plant(Watching, "filled", FAILURES)
+def F_takes_V_after_the_batch(filled):
+    def wrong(self, t, x, a, belief):
+        watched = filled(self, t, x, a, belief)
+        return watched and replace(watched, belief=belief)
+
+    return wrong
+
+
+@pytest.mark.parametrize(("owner", "name", "bug", "fails"), BUGS)
+def test_a_planted_bug_is_caught(owner, name, bug, fails, monkeypatch):
+    assert not fails()
+    monkeypatch.setattr(owner, name, bug(getattr(owner, name, None)), raising=owner is not Setting)
+    assert fails()
+
+
+def test_an_audit_of_a_faulty_agent_writes_a_witness_that_replays():
+    class NoLine17(Mormax):
+        learn = no_line_17(Mormax.learn)
+
+    result = audit("tight-cycle", only=["monotone-values"], agent=NoLine17, gamma=0.5, vmax="tight")
+    assert result.verdicts == {"monotone-values": "refuted"}
+    witness = next(iter(result.witnesses.values()))
+    assert replay(witness, agent=NoLine17).confirmed

@@ -1,0 +1,168 @@
+import re
+import tracemalloc
+
+import pytest
+
+from tests.mdp.edges import edges_of
+from verify.base.errors import InputError
+from verify.mdp import limits
+from verify.mdp.load import load_mdp
+from verify.mdp.solution import solve_mdp
+
+HEADER = "state,action,next_state,probability,reward\n"
+ROWS = "1,wait,1,0.25,-1.5\n1,wait,2,0.75,0\n1,sell,3,1,1.125\n2,sell,3,1,4000\n"
+CLEAN = HEADER + ROWS
+EDGES = {
+    ("1", "wait", "1"): (0.25, -1.5),
+    ("1", "wait", "2"): (0.75, 0),
+    ("1", "sell", "3"): (1, 1.125),
+    ("2", "sell", "3"): (1, 4000),
+    ("3", "(none)", "3"): (1, 0),
+}
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def each_line(change):
+    return "".join(change(line.split(",")) + "\n" for line in CLEAN.splitlines())
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        path = tmp_path / "shop.csv"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return load_mdp(path, episodes="absorb", **options)
+
+    return read
+
+
+SAME = {
+    "clean": CLEAN,
+    "BOM": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.strip(),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": GERMAN,
+    "decimal commas and thousands": GERMAN.replace("4000", "4.000"),
+    "quoted decimal commas": re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', CLEAN),
+    "thousands": CLEAN.replace("4000", '"4,000"'),
+    "tabs": CLEAN.replace(",", "\t"),
+    "tabs and decimal commas": GERMAN.replace(";", "\t"),
+    "aligned with spaces": each_line(lambda cells: "".join(f"{cell:>14}" for cell in cells)),
+    "padded": CLEAN.replace(",", " ,  "),
+    "quoted": each_line(lambda cells: ", ".join(f'"{cell}"' for cell in cells)),
+    "header case": " State ,ACTION,Next State,Probability,Reward\n" + ROWS,
+    "CRAAM names": "idstatefrom,idaction,idStateTo,probability,reward\n" + ROWS,
+    "commented header": "# " + CLEAN,
+    "reordered columns": each_line(lambda cells: ",".join(cells[::-1])),
+    "reordered rows": HEADER + "".join(ROWS.splitlines(keepends=True)[::-1]),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,,,\n  \n"),
+    "empty columns": each_line(lambda cells: ",".join(["", *cells, "", ""])),
+    "row numbers": "," + HEADER + "".join(f"{i},{row}\n" for i, row in enumerate(ROWS.split())),
+    "title": 'The "shop; 2024, v2\nColumns: state, action, next_state, probability, reward\n\n' + CLEAN,
+    "separator line": "sep=;\n" + GERMAN,
+    "comments": CLEAN + "# that is all, folks\n",
+    "header again": CLEAN.replace("2,sell", HEADER + "2,sell"),
+    "fractions": CLEAN.replace("0.25", "1/4").replace("0.75", "3/4").replace("1.125", "9/8"),
+    "percent": CLEAN.replace("0.25", "25%").replace("0.75", "75%"),
+    "a column of floats": CLEAN.replace("wait,2,", "wait,2.0,").replace(",3,", ",3.000000e+00,"),
+    "a repeated edge": CLEAN.replace("2,sell,3,1,4000", "2,sell,3,0.5,3000\n2,sell,3,0.5,5000"),
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_a_file_as_people_save_it(read, form):
+    mdp = read(SAME[form])
+    assert edges_of(mdp) == EDGES
+    assert (mdp.name, mdp.states, mdp.start.tolist()) == ("shop.csv", ("1", "2", "3"), [1, 0, 0])
+
+
+def test_the_values_are_those_worked_by_hand(read):
+    best = solve_mdp(read(CLEAN, start="2"), 0.5)
+    assert best.v == pytest.approx({"1": (1500 - 0.375) / 0.875, "2": 4000, "3": 0})
+    assert (best.policy["1"], best.start_value) == ("wait", pytest.approx(4000))
+
+
+def test_another_column_is_ignored_aloud(read):
+    mdp = read(HEADER.replace("\n", ",Remarks\n") + ROWS.replace("4000", '4000,"best, by far"'))
+    assert edges_of(mdp) == EDGES
+    assert "'Remarks' is ignored" in mdp.notes[0]
+
+
+def test_labels_stay_as_written(read):
+    mdp = read(HEADER + '"1,1",<b>,"1,10",1,0\n01,=A1,e\u0301,1,0\né,a,#1,1,0\n#1,a,NA,1,0\n')
+    assert mdp.states == ("1,1", "1,10", "01", "é", "#1", "NA")
+    assert (mdp.actions[0], mdp.actions[2]) == (("<b>",), ("=A1",))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("0.75", "0.825"), "line 2, state '1', action 'wait': .* sum to 1.075"),
+        ("Title\n\n" + CLEAN.replace("3,1,4000", "3,0.5,4000"), "line 7, state '2'.* sum to 0.5"),
+        (CLEAN.replace("0.75", "-0.75"), "line 3, .*-0.75 is not a probability .*sum is -0.5"),
+        (CLEAN.replace("0.75", ""), "line 3, .*empty .*sum to 0.25"),
+        (CLEAN.replace("0.75", "NaN"), "line 3, .*NaN .*sum to 0.25"),
+        (CLEAN.replace("0.75", "04-Mar"), "line 3: the probability '04-Mar' is not a number"),
+        (CLEAN.replace("4000", ""), "line 5: the reward is empty"),
+        (CLEAN.replace("4000", "1e999999999"), "line 5, .*reward inf"),
+        (CLEAN.replace("2,sell", ",sell"), "line 5: the state is empty"),
+        (CLEAN.replace("-1.5", "-1,5"), "line 2 has a value in a column .*write a point"),
+        (CLEAN.replace(",4000", ""), "line 5 has 4 of the 5 columns"),
+        (CLEAN.replace("1,sell", '1,"sell'), "line 4 .*quotation"),
+        (HEADER.replace(",", ";") + "0;0;0;1;1,250", "line 2: the reward 1,250 is ambiguous: write 1250 or"),
+        (HEADER.replace(",", ";") + "0;0;0;1;1.250", "line 2: the reward 1.250 is ambiguous"),
+        (HEADER + '0,0,0,1,"1,250"', "line 2: the reward 1,250 is ambiguous"),
+        (GERMAN.replace("0,25", "0.25"), "line 4: the reward 1,125 is ambiguous"),
+        (HEADER + "low,a,High,1,0\nhigh,a,low,1,1", "line 2: 'High' has no rows.* looks like 'high'"),
+        (HEADER + "low,a,low,1,0\nLow,b,low,1,1", "line 3: 'Low' is never entered.* looks like 'low'"),
+        (HEADER + "s 1,a,s1,1,0", "looks like 's 1'"),
+        (HEADER + "1,a,01,1,0", "looks like '1'"),
+        (CLEAN + "#2,wait,1,1,0", "line 6 may be a comment"),
+        (HEADER + "#1,a,#1,1,0\n#1,b,#1,,0", "line 3, .*empty"),
+        ("2,wait,1,1,0\n" + CLEAN, "line 1 holds an edge, but the header comes later"),
+        (CLEAN.replace("next_state,", "next_state,idoutcome,"), "'idoutcome' tells several models apart"),
+        (CLEAN.replace("reward", "reward,Done"), "'Done' is not supported"),
+        (CLEAN.replace("reward", "reward,Reward"), "two columns hold the reward"),
+        (CLEAN.replace("reward", "cost"), "line 1: the header lacks reward"),
+        (ROWS, "there is no header"),
+        (HEADER, "no edges"),
+        ("", "empty"),
+        ("\ufeff\n \n", "empty"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.encode("utf-16-le"), "not UTF-8"),
+        (CLEAN.replace("sell", "céder").encode("cp1252"), "not UTF-8"),
+        (bytes(range(256)), "not UTF-8"),
+    ],
+    ids=lambda value: "",
+)
+def test_what_is_wrong_or_ambiguous_is_named(read, text, message):
+    with pytest.raises(InputError, match=f"shop.csv: .*{message}"):
+        read(text)
+
+
+def test_states_that_differ_in_case_alone_may_both_be_real(read):
+    assert read(HEADER + "a,go,A,1,0\nA,go,a,1,1").states == ("a", "A")
+
+
+def test_a_point_is_decimal_between_commas(read):
+    assert read(HEADER + "0,0,0,1,1.250").reward.tolist() == [1.25]
+
+
+def test_too_many_lines_are_refused_before_any_is_read(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_EDGES", 1000)
+    with pytest.raises(InputError, match="too many edges"):
+        read(HEADER + "not an edge\n" * 2000)
+
+
+def test_memory_follows_the_edges(read):
+    text = HEADER + "".join(f"{x},0,{(x + 1) % 5000},1,1\n" for x in range(5000))
+    tracemalloc.start()
+    try:
+        mdp = read(text)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 5000 * 2000  # one dense matrix would take 20 times this
+    assert solve_mdp(mdp, 0.5).start_value == pytest.approx(2)

@@ -1,0 +1,131 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+import verify
+from verify.base.user_code import users_modules
+from verify.parallel import saved
+from verify.parallel.workers import Workers
+
+PAPER = """
+import numpy as np
+import side, folder.deep
+from verify import Agent, at_most, claim, example
+
+TABLE = np.loadtxt("table.txt")
+
+class Mine(Agent):
+    SIZE = 2
+    @staticmethod
+    def sample_size(s): return Mine.SIZE
+    def wants(self): return ~self.known
+    def learn(self, event):
+        self.known[event.x, event.a] = True
+        return True
+
+def make(limit):
+    @claim("a", agent=Mine, examples=[example("own.csv")])
+    def check(case):
+        import late
+        with open("calls", "a") as calls:
+            calls.write(".")
+        yield at_most(len(case.run.updates), limit + TABLE + side.even(2) + late.X + folder.deep.X)
+    return check
+
+a = make(10)
+"""
+FILES = {
+    "paper.py": PAPER,
+    "side.py": "def even(n): return n == 0 or odd(n - 1)\ndef odd(n): return n > 0 and even(n - 1)\n",
+    "late.py": "X = 1\n",
+    "folder/deep.py": "X = 1\n",
+    "table.txt": "1\n",
+    "own.csv": "state,action,next_state,probability,reward\n0,0,0,1,1\n",
+    "shop.csv": "state,action,next_state,probability,reward\n0,0,1,1,1\n1,0,0,1,2\n",
+}
+
+
+@pytest.fixture
+def calls(tmp_path, monkeypatch):
+    """How often the claim is tried by one more audit, of the file as a new process would read it."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(verify.Audit, "save", lambda *_, **__: None)
+    Path("folder").mkdir()
+    for name, text in FILES.items():
+        Path(name).write_text(text)
+
+    def count(**options):
+        for module in users_modules():
+            if Path(module.__file__).is_relative_to(tmp_path.resolve()):
+                del sys.modules[module.__name__]
+        sys.modules.pop("folder", None)
+        Path("calls").write_text("")
+        verify.audit("shop.csv", claims="paper.py", out="out", **options)
+        return len(Path("calls").read_text())
+
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    yield count
+    sys.modules.pop("late", None)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("paper.py", "limit +", "limit -"),
+        ("paper.py", "make(10)", "make(11)"),
+        ("paper.py", "SIZE = 2", "SIZE = 3"),
+        ("paper.py", "return True", "return False"),
+        ("side.py", "n > 0", "n > 1"),
+        ("late.py", "1", "22"),
+        ("folder/deep.py", "1", "2"),
+        ("table.txt", "1", "2"),
+        ("own.csv", "1,1", "1,2"),
+        ("shop.csv", "1,2", "1,3"),
+    ],
+)
+def test_work_is_reused_until_a_file_changes(calls, file, old, new):
+    assert (first := calls()) > 0
+    assert calls() == 0
+    Path(file).write_text(Path(file).read_text().replace(old, new))
+    assert calls() == first
+
+
+def test_work_is_not_reused_with_other_parameters(calls):
+    first = calls()
+    for options in (
+        {"seed": 1}, {"gamma": 0.9}, {"epsilon": 0.1}, {"delta": 0.2}, {"vmax": 99}, {"m": 2}, {"steps": 9},
+        {"engine": "step"}, {"ties": "last"}, {"learn_rewards": True}, {"reading": "nice"}, {"agent": "rmax"},
+    ):  # fmt: skip
+        assert calls(**options) == first, options
+    assert calls() == 0
+
+
+def test_work_is_not_reused_by_another_installation(calls, monkeypatch):
+    first = calls()
+    monkeypatch.setattr("verify.parallel.fingerprint.installation", lambda: {"numpy": "0"})
+    assert calls() == first
+
+
+def test_an_error_is_not_saved(calls):
+    Path("late.py").write_text("")
+    assert calls() == calls() > 0
+
+
+def test_a_damaged_result_is_worked_out_again(tmp_path):
+    assert Workers(saved=tmp_path).map(abs, [(-1,)]) == [1]
+    (file,) = tmp_path.iterdir()
+    file.write_text("")
+    assert Workers(saved=tmp_path).map(abs, [(-1,)]) == [1] and file.read_text() == "1"
+
+
+def test_only_the_oldest_of_other_work_is_deleted(tmp_path, monkeypatch):
+    monkeypatch.setattr(saved, "SPARE", 2 * saved.BLOCK)
+    (tmp_path / "notes.json").write_text("mine")
+    for age, number in enumerate(range(100, 106)):
+        Workers(saved=tmp_path).map(abs, [(number,)])
+        (new,) = (path for path in tmp_path.iterdir() if path.read_text() == str(number))
+        os.utime(new, (age, age))
+    Workers(saved=tmp_path).map(abs, [(1,), (2,), (3,)])
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"mine", "1", "2", "3", "104", "105"}

@@ -1,0 +1,84 @@
+"""The base class of every agent, ours and the user's."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from verify.agents.model import Model
+from verify.agents.samples import Batch, Event
+from verify.agents.setting import Setting
+from verify.base.arithmetic import Array, Number
+from verify.planning import solve
+
+
+class Agent(ABC):
+    """An agent follows one policy until a pair that it wants has been visited often enough, and then learns.
+
+    Define ``sample_size``, ``wants`` and ``learn``. The same code runs on floats and, to confirm a
+    refutation, on fractions: so take numbers from ``self.setting``, and write ``x / 2``, never ``0.5 * x``.
+    """
+
+    every_step = False  # set this if it wants control after each step: it then needs a number of steps
+    caveat = ""  # what a reader should know about its ``mistake_bound``
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.Q: Array = np.full((setting.N, setting.K), setting.vmax)
+        self.known: Array = np.zeros((setting.N, setting.K), dtype=bool)
+        self.model: Model | None = None  # until the first ``adopt``: self-loops worth Vmax
+
+    @staticmethod
+    @abstractmethod
+    def sample_size(s: Setting) -> Number:
+        """The batch size m that the agent's theory asks for, before rounding up."""
+
+    @staticmethod
+    def mistake_bound(s: Setting) -> Number:
+        """The mistakes that its theory allows, for ``compare`` to show. A subclass does not inherit it."""
+        return None
+
+    @abstractmethod
+    def wants(self) -> Array:
+        """An (N, K) mask of the pairs at whose next full batch the agent wants control."""
+
+    @abstractmethod
+    def learn(self, event: Event) -> bool | None:
+        """Take control. Return True for an accepted update, False for a rejected one, None for neither."""
+
+    def wait(self, filled: Array) -> Array:
+        """(N, K) after how many more visits the agent wants control, 0 being never.
+
+        ``filled`` is each pair's visits modulo m. Override this to count visits in your own way.
+        """
+        return self.wants() * (self.setting.m - filled)
+
+    def policy(self) -> Array:
+        """(N, K) weights of the actions. By default greedy in Q."""
+        return self.greedy(self.Q)
+
+    def greedy(self, Q: Array) -> Array:
+        """An (N, K) mask of each state's best actions, with ties broken as the setting says."""
+        best = (Q.max(axis=1) - self.setting.tolerance)[:, None] <= Q
+        if self.setting.ties == "first":
+            return best & (best.cumsum(axis=1) == 1)
+        if self.setting.ties == "last":
+            return best & (best[:, ::-1].cumsum(axis=1)[:, ::-1] == 1)
+        return best
+
+    @property
+    def V(self) -> Array:
+        return self.Q.max(axis=1)
+
+    def backup(self, batch: Batch) -> Number:
+        """R + γ·P̂·V, for the batch's reward and successors."""
+        return batch.reward + self.setting.gamma * (batch @ self.V)
+
+    def adopt(self, x: int, a: int, batch: Batch) -> None:
+        """Make the batch the model's row for (x, a), and Q the new model's optimal values."""
+        self.model = (self.model or optimistic_model(self.setting)).with_row(x, a, batch)
+        if abs(self.backup(batch) - self.Q[x, a]) > self.setting.tolerance:  # a tie leaves Q as it is
+            self.Q = solve(self.model.P, self.model.R, self.setting.gamma, self.V).Q
+
+
+def optimistic_model(s: Setting) -> Model:
+    return Model.self_loops(s.N, s.K, (1 - s.gamma) * s.vmax)

@@ -1,0 +1,136 @@
+"""From the text that names an agent to its class and options."""
+
+import importlib
+import inspect
+import pkgutil
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, TypeAlias, Unpack
+
+from verify.agents import library
+from verify.agents.agent import Agent
+from verify.agents.setting import Parameters, Setting, configure
+from verify.base.arithmetic import rational
+from verify.base.errors import InputError
+from verify.base.user_code import load_module
+from verify.claims.built_in import built_in_paper, is_built_in, paper_modules
+from verify.claims.paper import Paper
+from verify.compat import default_paper
+from verify.mdp.core import MDP
+from verify.mdp.load import parse_options
+
+AgentSpec: TypeAlias = str | type[Agent]
+
+WITH_OPTIONS = re.compile(r"(.*)(:[^:]*=[^:]*)")
+
+
+@dataclass(frozen=True, eq=False)
+class AgentKind:
+    """An agent's class with its options, as one paper runs it. Calling it makes an agent."""
+
+    name: str  # a short name such as "rmax", or else the class's name; then any options. Never a path
+    cls: type[Agent]
+    options: dict[str, Any]
+    paper: Paper
+
+    def __call__(self, setting: Setting) -> Agent:
+        convert = rational if setting.exact else float
+        options = {key: convert(x) if isinstance(x, float) else x for key, x in self.options.items()}
+        return self.cls(setting, **options)
+
+    def configure(self, mdp: MDP, **parameters: Unpack[Parameters]) -> Setting:
+        return configure(mdp, self.cls.sample_size, self.paper, **parameters)
+
+
+def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -> AgentKind:
+    """A class, a short name such as ``rmax``, or ``my_paper.py:MyAgent``. Text may end in ``:key=value,…``.
+
+    None is the paper's own agent.
+    """
+    if isinstance(spec, AgentKind):
+        return spec if paper in (None, spec.paper) else replace(spec, paper=paper)
+    paper = paper or default_paper()
+    if (spec := spec or paper.agent) is None:
+        raise InputError("the paper declares no agent: name one with --agent")
+    if not isinstance(spec, str):
+        cls = _checked(spec, getattr(spec, "__name__", repr(spec)))
+        return AgentKind(_name(cls, paper), cls, {}, paper)
+    where, suffix = split_options(spec)
+    cls, options = _find(where, paper), parse_options(suffix[1:])
+    try:
+        inspect.signature(cls).bind(None, **options)
+    except TypeError as error:
+        raise InputError(f"the agent {where} {error}") from None
+    return AgentKind(_name(cls, paper) + suffix, cls, options, paper)
+
+
+def split_options(spec: str) -> tuple[str, str]:
+    """The agent, and its options with their colon or else ""."""
+    match = WITH_OPTIONS.fullmatch(spec)
+    return (match[1], match[2]) if match else (spec, "")
+
+
+def built_in() -> list[str]:
+    """The short names that mean the same in every paper."""
+    return sorted([*_library(), *_of_papers()])
+
+
+def has_short_name(spec: str, paper: Paper) -> bool:
+    """Whether this spec can be loaded without importing any new code of the user's."""
+    return split_options(spec)[0] in (*paper.agents, *built_in())
+
+
+@cache
+def _library() -> dict[str, str]:
+    """The name of each module in the library, by its agent's short name."""
+    files = [module.name for module in pkgutil.iter_modules(library.__path__) if module.name[0] != "_"]
+    return {file.replace("_", "-"): f"{library.__name__}.{file}" for file in files}
+
+
+@cache
+def _of_papers() -> dict[str, type[Agent]]:
+    return {name: cls for paper in paper_modules() for name, cls in built_in_paper(paper).agents.items()}
+
+
+def _find(where: str, paper: Paper) -> type[Agent]:
+    if where in paper.agents:
+        return _checked(paper.agents[where], where)
+    if where in _library():
+        module = importlib.import_module(_library()[where])
+        classes = [cls for cls in vars(module).values() if getattr(cls, "__module__", "") == module.__name__]
+        return next(cls for cls in classes if isinstance(cls, type) and issubclass(cls, Agent))
+    if where in _of_papers():
+        return _of_papers()[where]
+    source, colon, name = where.rpartition(":")
+    if not colon:
+        names = ", ".join(dict.fromkeys([*paper.agents, *built_in()]))
+        raise InputError(f"unknown agent {where!r}: give FILE.py:CLASS or one of {names}")
+    if not hasattr(module := load_module(source), name):
+        raise InputError(f"{source} has no class {name}")
+    return _checked(getattr(module, name), where)
+
+
+def _checked(cls: Any, where: str) -> type[Agent]:
+    if not (isinstance(cls, type) and issubclass(cls, Agent)):
+        raise InputError(f"{where} is not a subclass of verify.Agent")
+    if inspect.isabstract(cls):
+        raise InputError(f"the agent {where} must define {' and '.join(sorted(cls.__abstractmethods__))}")
+    if not _takes(cls.sample_size, 1):
+        raise InputError(f"the agent {where} must define sample_size(s) as a @staticmethod")
+    return cls
+
+
+def _takes(function: Any, count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True
+
+
+def _name(cls: type[Agent], paper: Paper) -> str:
+    named = {**paper.agents, **(_of_papers() if is_built_in(cls) else {})}
+    names = [name for name, other in named.items() if other is cls]
+    names += [name for name, module in _library().items() if module == cls.__module__]
+    return names[0] if names else cls.__name__

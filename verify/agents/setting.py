@@ -1,0 +1,139 @@
+"""A run's parameters, checked and completed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, TypedDict, Unpack
+
+import numpy as np
+
+from verify.base.arithmetic import Number, is_exact, rational
+from verify.base.errors import InputError
+from verify.base.options import between, one_of, whole
+from verify.claims.paper import HasConstants, Paper
+from verify.compat import default_paper
+from verify.mdp.core import MDP
+from verify.planning import path_bound, solve
+
+TIES = ("first", "last", "random")
+MAX_M = 10**30
+
+
+class Parameters(TypedDict, total=False):
+    """The keywords that ``run``, ``audit`` and ``example`` share. None means the default."""
+
+    gamma: Number  # 0.95
+    epsilon: Number  # Vmax/200
+    delta: Number  # 0.1
+    vmax: Number  # Rmax/(1−γ); "tight" is the least bound on every path's return
+    m: int | None  # the agent's own formula
+    ties: str | None  # "first", "last" or "random"
+    learn_rewards: bool | None  # the agent sees the rewards paid, and not their means
+    reading: str | None  # the name of one of the paper's readings, to be taken the other way
+
+
+@dataclass(frozen=True)
+class Setting(HasConstants):
+    """All that an agent is told. Its numbers are floats, or fractions in an exact run."""
+
+    N: int
+    K: int
+    gamma: Number
+    epsilon: Number
+    delta: Number
+    vmax: Number
+    rmax: Number
+    m: int  # the size of a batch
+    theory_m: int  # what the agent's own formula gives; m differs only when set by hand
+    ties: str
+    learn_rewards: bool
+    reading: str | None
+    bound: Literal["standard", "tight", "values-only"]  # Vmax bounds Rmax/(1−γ), every return, or only V*
+    paper: Paper = field(compare=False, repr=False)
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.gamma, Fraction)
+
+    @cached_property
+    def tolerance(self) -> Number:
+        """Two values this close are tied: a few roundings of the planner, or 0 in an exact run."""
+        return 0 if self.exact else 2.0**-47 * self.vmax / (1 - self.gamma)
+
+    @property
+    def regime(self) -> str:
+        """The first of its paper's regimes that applies, or else what Vmax bounds."""
+        return next((name for name, r in self.paper.regimes.items() if r.applies(self)), self.bound)
+
+
+NUMBERS = ("gamma", "epsilon", "delta", "vmax", "rmax")
+
+
+def configure(
+    mdp: MDP,
+    sample_size: Callable[[Setting], Number],
+    paper: Paper | None = None,
+    **given: Unpack[Parameters],
+) -> Setting:
+    """The setting, in the MDP's arithmetic. Defaults and m are worked out in fractions either way."""
+    check_names(given)
+    paper = paper or default_paper()
+    gamma = between("gamma", given.get("gamma"), Fraction(19, 20), below=1)
+    delta = between("delta", given.get("delta"), Fraction(1, 10), below=1)
+    ties = one_of("ties", given.get("ties") or "first", TIES)
+    reading = given.get("reading") and one_of("reading", given.get("reading"), paper.readings)
+    learn_rewards = bool(given.get("learn_rewards"))
+    values_only = bool(reading and paper.readings[reading].values_only)
+    rmax, vmax, bound = _bounds(mdp, gamma, given.get("vmax"), learn_rewards, values_only)
+    epsilon = between("epsilon", given.get("epsilon"), (vmax or Fraction(1)) / 200)
+    if epsilon < vmax / 10**30:
+        raise InputError(f"epsilon must be at least 1e-30·Vmax, not {float(epsilon):g}")
+    setting = Setting(
+        mdp.N, mdp.K, gamma, epsilon, delta, vmax, rmax, 1, 1, ties, learn_rewards, reading, bound, paper
+    )
+    theory_m = max(1, math.ceil(sample_size(setting))) if vmax else 1
+    setting = replace(setting, m=whole("m", given.get("m"), MAX_M) or theory_m, theory_m=theory_m)
+    if is_exact(mdp.reward):
+        return setting
+    floats: dict[str, Any] = {name: float(getattr(setting, name)) for name in NUMBERS}
+    setting = replace(setting, **floats)
+    if given.get("m") is None and not floats_resolve(setting):
+        raise InputError(
+            f"at gamma = {setting.gamma} and epsilon = {setting.epsilon:g}, a step's share of ε is too near "
+            "rounding for floats: raise epsilon or lower gamma, or in Python run mdp.exact()"
+        )
+    return setting
+
+
+def floats_resolve(s: Setting) -> bool:
+    """Agents act on small parts of (1−γ)ε/γ, which must stand well clear of the width of a tie."""
+    return (1 - s.gamma) * s.epsilon / s.gamma >= 1500 * s.tolerance
+
+
+def check_names(given: Parameters) -> None:
+    for name in given.keys() - Parameters.__annotations__.keys():
+        raise InputError(f"unknown parameter {name!r}: they are {', '.join(Parameters.__annotations__)}")
+
+
+def _bounds(
+    mdp: MDP, gamma: Fraction, given: Number, learn_rewards: bool, values_only: bool
+) -> tuple[Fraction, Fraction, Any]:
+    """Rmax, Vmax, and what Vmax bounds."""
+    top = np.maximum.reduceat(mdp.reward, mdp.P.offsets[:-1]).reshape(mdp.R.shape) if learn_rewards else mdp.R
+    rmax = rational(top.max())
+    standard = rmax / (1 - gamma)
+    if given is None:
+        return rmax, standard, "standard"
+    returns, values = rational(path_bound(mdp.P, top, gamma)), rational(solve(mdp.P, mdp.R, gamma).V.max())
+    vmax = (values if values_only else returns) if given == "tight" else between("vmax", given, standard)
+    rounding = 1 if is_exact(mdp.reward) else 1 - Fraction(1, 10**12)
+    if vmax >= standard * rounding:
+        return rmax, max(vmax, standard), "standard"
+    if vmax < values * rounding:
+        shifted = f" once every reward is raised by {float(mdp.shift):g}" if mdp.shift else ""
+        raise InputError(f"vmax = {float(vmax):g} is below the largest V*, {float(values):.15g}{shifted}")
+    return rmax, vmax, "tight" if vmax >= returns * rounding else "values-only"

@@ -1,0 +1,1 @@
+"""The calls that tie an audit to its report."""

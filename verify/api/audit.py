@@ -1,0 +1,94 @@
+"""Audit claims, and write the results."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from verify.agents.load import AgentSpec
+from verify.agents.setting import Parameters, check_names
+from verify.api.result import Audit
+from verify.audits import assembly, selection
+from verify.audits.evidence import gather
+from verify.audits.loading import ClaimSource
+from verify.audits.plan import PROFILES
+from verify.audits.records import NamedMDP, Report
+from verify.base.errors import InputError
+from verify.base.files import FORMAT
+from verify.base.options import whole
+from verify.claims.paper import Paper
+from verify.claims.scenario import Scenario
+from verify.engines.base import STEP_LIMIT
+from verify.mdp.core import MDP
+from verify.mdp.load import load_mdp
+from verify.parallel.workers import Workers
+
+
+def audit(
+    *mdps: MDP | str | Path,
+    claims: ClaimSource | Sequence[ClaimSource] | None = None,
+    only: Sequence[str] = (),
+    agent: AgentSpec | None = None,
+    profile: str = "quick",
+    seed: int = 0,
+    steps: int | None = None,
+    engine: str | None = None,
+    out: str | Path | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    progress: bool = False,
+    paper: str | Paper | None = None,
+    **parameters: Unpack[Parameters],
+) -> Audit:
+    """Try a paper's claims on the MDPs given, or else on the families and in a search.
+
+    With ``out`` the results are written there, and so is finished work, from which the same call resumes.
+    """
+    began = time.monotonic()
+    if profile not in PROFILES:
+        raise InputError(f"profile must be {' or '.join(PROFILES)}, not {profile!r}")
+    check_names(parameters)
+    loaded = selection.all_claims(claims, paper)
+    is_own = bool(claims) or isinstance(paper, Paper)
+    chosen = selection.choose(loaded, [only] if isinstance(only, str) else only, agent, named=is_own)
+    named = selection.distinct([mdp if isinstance(mdp, MDP) else load_mdp(mdp) for mdp in mdps])
+    if named and not only:
+        chosen = [claim for claim in chosen if not claim.only_examples] or chosen
+    given: Any = {key: value for key, value in parameters.items() if value is not None and value is not False}
+    steps, seed = whole("steps", steps, STEP_LIMIT), whole("seed", seed, 10**38, 0) or 0
+    base = Scenario(parameters=given, steps=steps, engine=engine, seed=seed)
+    selection.check_parameters(chosen, named, base)
+    workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress)
+
+    found = gather(chosen, named, base, PROFILES[profile], workers)
+    witnesses, budget = assembly.name_witnesses(found), assembly.error_budget(chosen, found)
+    report = Report(
+        format=FORMAT,
+        kind="audit",
+        paper=assembly.about(chosen[0].paper),
+        profile=profile,
+        seed=seed,
+        parameters={key: x if isinstance(x, int | str) else float(x) for key, x in given.items()},
+        steps=steps,
+        engine=engine,
+        mdps=[NamedMDP(mdp.name, mdp.N, mdp.K, list(mdp.notes)) for mdp in named],
+        replay_options=_replay_options(claims, agent),
+        readings=assembly.readings(loaded, given.get("reading")),
+        regimes=assembly.regimes(chosen),
+        error_budget=budget,
+        versions=assembly.versions(),
+        claims=assembly.entries(chosen, found, budget),
+        timings={"seconds": round(time.monotonic() - began, 1)},
+    )
+    result = Audit(report, witnesses)
+    if out:
+        result.save(out, workers=replace(workers, saved=None, scheduler=None))
+    return result
+
+
+def _replay_options(claims: Any, agent: Any) -> list[str]:
+    """What ``mormax replay`` must be told, since a witness names no code."""
+    sources = claims if isinstance(claims, list | tuple) else [claims]
+    options = [word for s in sources if isinstance(s, str | Path) for word in ("--claims", str(s))]
+    return [*options, "--agent", agent] if isinstance(agent, str) else options

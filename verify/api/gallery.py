@@ -1,0 +1,30 @@
+"""Draw a paper's own figures, and those of its claims."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from verify.api.audit import audit
+from verify.audits.loading import home_of
+from verify.audits.selection import all_claims
+from verify.base.files import write_bytes
+from verify.base.user_code import load_module
+from verify.report.figures.claims import draw_claims
+from verify.studies import Study
+
+
+def draw_figures(
+    study: Study, *, paper: str | None = None, claims: Sequence[str] | None = None, only: Sequence[str] = ()
+) -> None:
+    """A paper's own figures come from ``main`` in its ``figures``, and its claims' from a fresh audit."""
+    workers = study.workers
+    result = audit(
+        paper=paper, claims=claims, only=only, seed=study.seed, jobs=workers.jobs,
+        scheduler=workers.scheduler, progress=workers.progress,
+    )  # fmt: skip
+    home = home_of(all_claims(claims, paper)[0].paper)
+    if home and hasattr(home, "__path__") and find_spec(f"{home.__name__}.figures"):
+        load_module(f"{home.__name__}.figures").main(study)
+    for files in draw_claims(result.report, study.pdf, workers).values():
+        for name, content in files.items():
+            study.written.append(study.out / name)
+            write_bytes(study.out / name, content)

@@ -1,1 +1,0 @@
-"""Try many claims on many cases, and turn what happened into verdicts."""

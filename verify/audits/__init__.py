@@ -1,0 +1,1 @@
+"""From claims to verdicts: the plan, the evidence, its confirmation, and witnesses."""

@@ -1,0 +1,111 @@
+"""Which claims are tried on which cases, and how hard."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from verify.audits.loading import variants
+from verify.base.seeds import derived_seed
+from verify.claims.claim import Claim
+from verify.claims.scenario import Scenario
+from verify.claims.trial import Observation, observe
+from verify.domains import DOMAINS, domain_of
+from verify.domains.discounted.scenario import MDPScenario
+from verify.mdp.core import MDP
+from verify.runs.driver import TRACE_SIZE
+from verify.search.strategies import REGIMES
+
+RULES = ("ties", "learn_rewards", "reading")  # of the user's parameters, a claim's examples take only these
+
+
+@dataclass(frozen=True)
+class Profile:
+    examples: int  # that the search draws for a claim in a regime
+    seeds: int  # runs of a small family for a probabilistic claim; a pathwise one sees a quarter of them
+    user_seeds: int  # likewise, of a small MDP that the user names
+    size: int  # of a trace; what needs a longer run is skipped
+
+
+PROFILES = {"quick": Profile(48, 8, 96, TRACE_SIZE), "full": Profile(300, 128, 512, 4 * TRACE_SIZE)}
+
+
+class Group(NamedTuple):
+    """Claims that are all tried on one case, with these seeds."""
+
+    source: str  # "family" or "user"
+    variant: str | None  # another reading or tie rule; such results stand apart from the verdict
+    scenario: Scenario
+    claims: list[Claim]
+    seeds: list[int]
+    pathwise: int  # how many of the seeds the pathwise claims see
+
+
+def searches(
+    claims: Sequence[Claim], base: Scenario, profile: Profile
+) -> list[tuple[Claim, str, Scenario, int]]:
+    """The arguments of ``search``.
+
+    A result that rests on many steps has more ways to fail, and gets more draws.
+    """
+    tasks = []
+    for regime in REGIMES[:1] if "vmax" in base.parameters else REGIMES:
+        for claim in claims:
+            if not claim.only_examples and not (claim.any_vmax and regime != "standard"):
+                effort = 2 if claim.any_vmax else 1 if claim.ours else max(1, len(claim.rests_on))
+                examples = profile.examples // 4 if regime == "corner" else profile.examples * effort
+                tasks.append((claim, regime, base, examples))
+    return sorted(tasks, key=lambda task: -task[3])
+
+
+def user_groups(
+    claims: Sequence[Claim], mdps: Sequence[MDP], base: Scenario, profile: Profile
+) -> list[Group]:
+    general = [claim for claim in claims if not claim.only_examples]
+    return [_group("user", None, with_options(MDPScenario(mdp), base), general, profile) for mdp in mdps]
+
+
+def built_in_groups(claims: Sequence[Claim], base: Scenario, profile: Profile) -> Iterator[Group]:
+    """The families take all the user's parameters. A claim's examples keep their own numbers."""
+    for name, domain in DOMAINS.items():
+        general = [claim for claim in claims if claim.domain == name and not claim.only_examples]
+        for family in domain.families if general else ():
+            yield _group("family", None, with_options(family, base), general, profile)
+    rules = {key: value for key, value in base.parameters.items() if key in RULES}
+    for claim in claims:
+        for own in claim.examples:
+            scenario = replace(own, seed=base.seed, engine=base.engine, parameters=rules | own.parameters)
+            yield _group("family", own.parameters.get("reading"), scenario, [claim], profile)
+            for name in () if "reading" in own.parameters else claim.readings:
+                other = scenario.with_parameters(**variants(claim.paper)[name])
+                yield _group("family", name, other, [claim], profile)
+
+
+def with_options(scenario: Scenario, base: Scenario) -> Scenario:
+    """The scenario, with all that the user gave."""
+    given = replace(scenario, seed=base.seed, steps=base.steps, engine=base.engine)
+    return given.with_parameters(**base.parameters)
+
+
+def _group(source: str, variant: str | None, scenario: Any, claims: list[Claim], profile: Profile) -> Group:
+    """A run's cost grows faster than its pairs, so a large MDP gets fewer seeds, and at least one."""
+    most = profile.user_seeds if source == "user" else profile.seeds
+    count = 1 if variant else max(1, int(most * min(1, 24 / scenario.mdp.R.size) ** 1.5))
+    pathwise = max(1, min(count // 4, profile.seeds))
+    count = count if any(claim.probability for claim in claims) else pathwise
+    seeds = [derived_seed(scenario.seed, i) for i in range(count)]
+    return Group(source, variant, scenario, claims, seeds, pathwise)
+
+
+def trials(group: Group, profile: Profile) -> Iterator[tuple[list[Claim], Scenario]]:
+    """The arguments of ``try_claims``, one for each of the group's seeds."""
+    room = profile.size if group.source == "user" else profile.size // 20  # the families are all small
+    for i, seed in enumerate(group.seeds):
+        claims = [claim for claim in group.claims if claim.probability or i < group.pathwise]
+        yield claims, replace(group.scenario, seed=seed, room=room)
+
+
+def try_claims(claims: Sequence[Claim], scenario: Scenario) -> dict[str, Observation]:
+    """Claims about one agent share one run. A case that the parameters do not suit is left out."""
+    shared: dict[Any, Any] = {}
+    attempts = [domain_of(claim).attempt(claim, scenario, shared=shared) for claim in claims]
+    return {each.claim.id: observe(each) for each in attempts if each.suits()}

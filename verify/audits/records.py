@@ -1,0 +1,152 @@
+"""The results of an audit. ``audit.json`` is a ``Report``, field for field."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+Verdict: TypeAlias = Literal["refuted", "inconclusive", "held", "vacuous"]
+
+
+class Statistics(Struct):
+    """The runs of one case, for a probabilistic claim."""
+
+    mdp: str
+    failures: int
+    runs: int
+    upper: float  # a bound on the chance of failure
+    claimed: float
+    flagged: bool  # the bound is above what is claimed
+
+
+class Point(Struct, omit_defaults=True):
+    """The worst result on one case. The last four fields are left out for a case of the search's."""
+
+    state: str
+    low: float
+    high: float
+    claimed: float
+    ratio: float | None
+    known: int | None
+    reachable: int | None
+    mdp: str | None = None
+    where: str | None = None
+    steered: bool | None = None
+    statistics: Statistics | None = None
+
+
+class Exhibit(Struct):
+    """A witness, as a report shows it."""
+
+    path: str
+    evidence: str  # its kind
+    shows: str
+    text: str
+
+
+class Part(Struct):
+    """The evidence on one claim from one source, in one regime and under one reading."""
+
+    reading: str | None
+    regime: str
+    source: str  # "family", "search" or "user"
+    mdp: str | None  # for the user's own
+    verdict: Verdict
+    cases: int  # that met the premises
+    tried: int
+    worst_ratio: float | None
+    unmet: dict[str, int]  # how many cases lacked each premise
+    doubts: list[str]
+    witnesses: list[Exhibit]
+    points: list[Point]
+
+
+class Entry(Struct, kw_only=True):
+    """All that was found of one claim."""
+
+    id: str
+    verdict: Verdict | None
+    status: Literal["ok", "error", "skipped"]
+    where: list[str]  # the regimes in which the verdict arose
+    cases: int
+    tried: int
+    worst_ratio: float | None
+    statistics: Statistics | None
+    witnesses: list[str]
+    figures: list[str] = []
+    statement: str
+    remark: str
+    source: str
+    ours: bool
+    probabilistic: bool
+    agent: str | None
+    quantity: str
+    rests_on: list[str]
+    covers: list[str]
+    errors: list[str]
+    skipped: list[str]
+    parts: list[Part]
+    readings: list[Part]
+    repair: str | None = None
+    cut_by: list[str] = []  # the refuted claims that cut its argument
+    cut_in: dict[str, list[str]] = {}  # the same, by regime
+    uses: dict[str, list[str]] = {}  # for each claim that it rests on, the regimes in which that step is cut
+
+    @property
+    def outcome(self) -> str:
+        """The verdict, or the status of a claim that has none."""
+        return self.verdict or self.status
+
+
+class About(Struct):
+    """A paper."""
+
+    name: str
+    title: str
+    authors: list[str]
+    citation: str
+    agent: str | None
+    macros: dict[str, str]
+
+
+class NamedMDP(Struct):
+    name: str
+    N: int
+    K: int
+    notes: list[str]
+
+
+class TwoReadings(Struct):
+    ours: str
+    other: str
+
+
+class RegimeWords(Struct):
+    title: str
+    meaning: str
+
+
+class ErrorBudget(Struct):
+    upper_bounds: int  # how many were made
+    alpha: float  # the chance that any is wrong
+    alpha_each: float
+    alpha_each_refutation: float
+    largest_departure: float
+
+
+class Report(Struct):
+    format: int
+    kind: str
+    paper: About
+    profile: str
+    seed: int
+    parameters: dict[str, Any]
+    steps: int | None
+    engine: str | None
+    mdps: list[NamedMDP]
+    replay_options: list[str]
+    readings: dict[str, TwoReadings]
+    regimes: dict[str, RegimeWords]
+    error_budget: ErrorBudget
+    versions: dict[str, str]
+    claims: list[Entry]
+    timings: dict[str, float]

@@ -1,0 +1,93 @@
+"""Check a stored witness."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from verify import compat
+from verify.agents.load import AgentSpec, has_short_name, load_agent
+from verify.audits.explain import explain
+from verify.audits.loading import ClaimSource, built_in_claims, load_claims
+from verify.audits.witness import Rejected, examine
+from verify.base.errors import InputError
+from verify.base.files import check_format
+from verify.base.seeds import digest
+from verify.claims.built_in import paper_modules
+from verify.claims.claim import Claim
+from verify.domains import domain_of
+
+
+@dataclass(frozen=True)
+class Replay:
+    confirmed: bool
+    claim: str
+    statement: str
+    text: str  # the refutation, or why the witness is none
+
+
+def replay(
+    witness: str | Path | dict[str, Any],
+    *,
+    claims: ClaimSource | Sequence[ClaimSource] | None = None,
+    agent: AgentSpec | None = None,
+) -> Replay:
+    """Work a witness out again. It never loads code: name your own ``claims`` and ``agent`` here."""
+    document = witness if isinstance(witness, dict) else _read(Path(witness))
+    check_format(document, "witness")
+    claim = _with_agent(_claim(document, claims), document.get("agent"), agent)
+    try:
+        refutation = examine(claim, domain_of(claim).read(document["case"]), document["evidence"])
+        stated = {key: value for key, value in document.items() if key != "digest"}
+        for key, value in refutation.witness().items():
+            if key in ("regime", "measured", "claimed") and stated.get(key) != value:
+                raise Rejected(f"it states {key} = {stated.get(key)!r:.60}, but the replay gives {value}")
+        if document.get("digest") != digest(stated):
+            raise Rejected("it was changed after it was written: its digest does not match")
+    except (Rejected, InputError) as why:
+        return Replay(False, claim.id, claim.statement, str(why))
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        return Replay(False, claim.id, claim.statement, f"it is malformed ({type(error).__name__}: {error})")
+    return Replay(True, claim.id, claim.statement, explain(refutation))
+
+
+def _read(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON: {error}") from None
+
+
+def _claim(document: dict[str, Any], sources: Any) -> Claim:
+    id, paper = str(document.get("claim")), str(document.get("paper") or "")
+    if sources:
+        claims = load_claims(sources)
+    elif paper:
+        claims = built_in_claims(paper) if paper in paper_modules() else []
+    else:
+        claims = built_in_claims(*compat.RELEASED_PAPERS)
+    claim = {claim.id: claim for claim in claims}.get(id)
+    whose = f" of the paper {paper!r}" if paper else ""
+    if claim is None:
+        raise InputError(
+            f"the witness is against {id!r}{whose}, which is not known here: name its file with --claims"
+        )
+    if paper and claim.paper.name not in (paper, ""):
+        raise InputError(f"the witness is against {id!r}{whose}, not of {claim.paper.name!r}")
+    return claim if paper else replace(claim, paper=compat.as_first_released(claim.paper))
+
+
+def _with_agent(claim: Claim, name: Any, given: AgentSpec | None) -> Claim:
+    """The claim, about the agent with which the witness was found."""
+    own = domain_of(claim).bind(claim)
+    if given is None and name == (own.agent and own.agent.name):
+        return own
+    if given is None and not has_short_name(str(name), claim.paper):
+        raise InputError(f"the witness was found with the agent {name!r}: name it with --agent FILE.py:CLASS")
+    kind = load_agent(given or name, claim.paper)
+    if name and kind.name != name:
+        raise InputError(f"the witness was found with the agent {name!r}, not {kind.name!r}")
+    return replace(claim, agent=kind)

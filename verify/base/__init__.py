@@ -1,0 +1,1 @@
+"""What every other package stands on: errors, arithmetic, sparse rows, files and text."""

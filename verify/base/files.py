@@ -1,0 +1,70 @@
+"""Write files so that a crash or a full disk leaves the old one or the new one, never a part."""
+
+import json
+import math
+import os
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from verify.base.arithmetic import Bracket
+from verify.base.errors import InputError
+
+FORMAT = 1  # of every JSON document
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def utf8(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")  # a file's name need not be UTF-8
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, utf8(text))
+
+
+def plain(value: Any) -> Any:
+    """Records, arrays and fractions as JSON's own types. JSON has no infinity, so that becomes "inf"."""
+    if isinstance(value, msgspec.Struct):
+        return plain(msgspec.to_builtins(value))
+    if isinstance(value, Bracket):
+        return plain(value._asdict())
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    if isinstance(value, float | Fraction):
+        return str(value) if value in (math.inf, -math.inf) else float(value)
+    return value
+
+
+def json_text(document: Any) -> str:
+    return json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def write_json(path: Path, document: Any) -> None:
+    write_text(path, json_text(document))
+
+
+def check_format(document: Any, kind: str) -> None:
+    """Refuse a stored document that is not of this kind, or that a later release wrote."""
+    if not isinstance(document, dict) or document.get("kind") != kind:
+        raise InputError(f"this is not a {kind}")
+    if document.get("format") != FORMAT:
+        raise InputError(f"this {kind} has format {document.get('format')!r}; this release reads {FORMAT}")

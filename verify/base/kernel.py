@@ -1,0 +1,114 @@
+"""Sparse transition rows, in floats or in fractions.
+
+There are N states and K actions. The pair (x, a) has index x·K + a, and an *edge* is one stored entry.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from verify.base.arithmetic import Array, Number, is_exact, rationals
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """One distribution over states for each pair. No row is empty, and no array is ever modified."""
+
+    K: int
+    offsets: Array  # (N·K + 1,) int64: pair p owns the edges offsets[p]:offsets[p + 1]
+    succ: Array  # (edges,) int64, increasing within a row
+    prob: Array  # (edges,) float64, or Fractions
+
+    @classmethod
+    def from_rows(cls, K: int, rows: Iterable[Mapping[int, Number]], dtype: type = float) -> Kernel:
+        """Build from one ``{successor: probability}`` for each pair, in pair order."""
+        items = [sorted(row.items()) for row in rows]
+        return cls(
+            K,
+            np.cumsum([0, *map(len, items)]),
+            np.array([y for row in items for y, _ in row], dtype=np.int64),
+            np.array([p for row in items for _, p in row], dtype=dtype),
+        )
+
+    @classmethod
+    def self_loops(cls, N: int, K: int, one: Number = 1.0) -> Kernel:
+        return cls(K, np.arange(N * K + 1), np.arange(N).repeat(K), np.full(N * K, one))
+
+    @property
+    def N(self) -> int:
+        return (len(self.offsets) - 1) // self.K
+
+    @cached_property
+    def sizes(self) -> Array:
+        """(N·K,) the number of edges in each row."""
+        return self.offsets[1:] - self.offsets[:-1]
+
+    @cached_property
+    def pair(self) -> Array:
+        """(edges,) the pair that owns each edge."""
+        return np.arange(self.N * self.K).repeat(self.sizes)
+
+    def span(self, x: int, a: int) -> slice:
+        """The edges of (x, a)."""
+        return slice(self.offsets[x * self.K + a], self.offsets[x * self.K + a + 1])
+
+    def row(self, x: int, a: int) -> dict[int, Number]:
+        edges = self.span(x, a)
+        return dict(zip(self.succ[edges].tolist(), self.prob[edges].tolist(), strict=True))
+
+    def total(self, by_edge: Array) -> Array:
+        """(N, K) sums of a quantity over each row's edges."""
+        return np.add.reduceat(by_edge, self.offsets[:-1]).reshape(-1, self.K)
+
+    def __matmul__(self, V: Array) -> Array:
+        """(N, K) expectations P(x, a)·V."""
+        return self.total(self.prob * V[self.succ])
+
+    def with_row(self, x: int, a: int, succ: Array, prob: Array) -> Kernel:
+        """A copy with one row replaced."""
+        old = self.span(x, a)
+        offsets = self.offsets.copy()
+        offsets[x * self.K + a + 1 :] += len(succ) - (old.stop - old.start)
+        return Kernel(
+            self.K,
+            offsets,
+            np.concatenate([self.succ[: old.start], succ, self.succ[old.stop :]]),
+            np.concatenate([self.prob[: old.start], prob, self.prob[old.stop :]]),
+        )
+
+    def where(self, mask: Array, other: Kernel) -> Kernel:
+        """This kernel's rows on the pairs of an (N, K) mask, and the other's elsewhere."""
+        mask = mask.ravel()
+        sizes = np.where(mask, self.sizes, other.sizes)
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        first = np.where(mask, self.offsets[:-1], other.offsets[:-1] + len(self.succ))
+        source = (first - offsets[:-1]).repeat(sizes) + np.arange(offsets[-1])
+        return Kernel(
+            self.K,
+            offsets,
+            np.concatenate([self.succ, other.succ])[source],
+            np.concatenate([self.prob, other.prob])[source],
+        )
+
+    def distance(self, other: Kernel) -> Array:
+        """(N, K) the L1 distance between this kernel's rows and the other's."""
+        keys = np.concatenate([self.pair * self.N + self.succ, other.pair * self.N + other.succ])
+        order = np.argsort(keys, kind="stable")
+        entries, first = np.unique(keys[order], return_index=True)
+        gaps = abs(np.add.reduceat(np.concatenate([self.prob, -other.prob])[order], first))
+        rows = np.searchsorted(entries, np.arange(self.N * self.K) * self.N)
+        return np.add.reduceat(gaps, rows).reshape(-1, self.K)
+
+    def exact(self) -> Kernel:
+        """The same rows in fractions, each summing to exactly 1."""
+        if is_exact(self.prob):
+            return self
+        prob = rationals(self.prob)
+        return Kernel(self.K, self.offsets, self.succ, prob / self.total(prob).ravel()[self.pair])
+
+    def floats(self) -> Kernel:
+        return Kernel(self.K, self.offsets, self.succ, self.prob.astype(float, copy=False))

@@ -1,0 +1,59 @@
+"""Numbers and users' text, made fit to show."""
+
+import math
+import re
+from collections.abc import Iterable
+from decimal import ROUND_CEILING, Context
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+
+def printable(text: str) -> str:
+    """Control characters as escapes, so that a name cannot drive the terminal. Line breaks are kept."""
+    return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
+
+
+def short(x: Any) -> str:
+    """A count in full up to a million, and anything else to three digits. It takes JSON's "inf" and null."""
+    if x is None:
+        return "–"
+    if float(x) == math.inf:
+        return "∞"
+    if isinstance(x, int) and abs(x) < 10**6:
+        return f"{x:,}"
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{float(x):.3g}")
+
+
+def ratio(x: Any) -> str:
+    """Measured ÷ claimed, with the digits that it takes to tell it from 1. Float rounding is not shown."""
+    return f"{x:.9g}" if short(x) == "1" else short(x)
+
+
+def rounded_up(x: float) -> str:
+    """An upper bound that is still one when it is shown."""
+    return short(Context(3, ROUND_CEILING).create_decimal(repr(x)))
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """As in "a, b and c", each word once."""
+    *most, final = list(dict.fromkeys(words)) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(n: int, noun: str) -> str:
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
+def written(x: Any) -> str:
+    """A number exactly if that is short, and otherwise to 12 digits."""
+    if x == math.inf:
+        return "inf"
+    if isinstance(x, int | Fraction) and (x.denominator == 1 or max(abs(x.numerator), x.denominator) < 10**7):
+        return str(x)
+    return f"{float(x):.12g}"
+
+
+def first_few(items: Iterable[str], most: int, between: str = ", ") -> str:
+    first = list(islice(items, most + 1))
+    return between.join(first if len(first) <= most else [*first[:most], "…"])

@@ -1,0 +1,130 @@
+"""A claim is a decorated function whose docstring is its statement."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from verify.base.arithmetic import Number
+from verify.base.errors import InputError
+from verify.claims.built_in import is_built_in
+from verify.claims.case import Case
+from verify.claims.comparison import Comparison
+from verify.claims.paper import Paper
+from verify.claims.scenario import Scenario
+
+Checks: TypeAlias = Iterable[Comparison]
+
+NO_PAPER = Paper("")
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """A lower bound on the chance that a claim fails on a case, derived with no simulation."""
+
+    failure_probability: Number
+    argument: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    id: str
+    check: Callable[[Case], Checks | Comparison]
+    statement: str
+    remark: str
+    source: str
+    rests_on: tuple[str, ...]
+    probability: Callable[[Any], Number] | None
+    agent: Any  # as it was named, or once an audit has loaded it an ``AgentKind``
+    any_m: bool
+    any_vmax: bool
+    examples: tuple[Scenario, ...]
+    only_examples: bool
+    readings: tuple[str, ...]
+    covers: tuple[str, ...]
+    quantity: str
+    ours: bool
+    certificate: Callable[[Case], Certificate] | None
+    domain: str = "discounted"
+    paper: Paper = NO_PAPER  # set as the claim is loaded
+
+    def __call__(self, case: Case) -> Checks:
+        """The check, for another claim to ``yield from``."""
+        result: Any = self.check(case)
+        # A check may return one comparison. A bool or None is a slip, for which ``collect`` has a message.
+        alone: Any = [result]
+        return alone if isinstance(result, Comparison | bool | np.bool_ | None) else result
+
+    @property
+    def built_in(self) -> bool:
+        return is_built_in(self.check)
+
+
+def claim(
+    id: str,
+    *,
+    source: str = "",
+    rests_on: Sequence[str] = (),
+    probability: Callable[[Any], Number] | None = None,
+    agent: str | type | None = None,
+    any_m: bool = False,
+    any_vmax: bool = False,
+    examples: Sequence[Scenario] = (),
+    only_examples: bool = False,
+    readings: Sequence[str] = (),
+    covers: Sequence[str] = (),
+    quantity: str = "",
+    ours: bool = False,
+    certificate: Callable[[Case], Certificate] | None = None,
+) -> Callable[[Callable[[Case], Checks | Comparison]], Claim]:
+    """Declare a claim. The function takes a ``Case``, calls ``require`` and yields ``at_most``.
+
+    The docstring's first paragraph is the statement, with LaTeX between dollar signs. The rest is a remark.
+
+    source: its place in the paper.
+    rests_on: the ids of the claims that its proof uses.
+    probability: how often it may fail, as a function of the setting. Without it the claim is pathwise.
+    agent: the agent that it speaks of, by default its paper's.
+    any_m: it is claimed for every batch size, and not only for the agent's own.
+    any_vmax: it does not mention Vmax, so its verdict is not split by regime.
+    examples: cases of its own, from ``example``. With ``only_examples`` it is tried on no other.
+    readings: other readings of the paper, or ``ties=last`` and ``ties=random``, to try its examples under.
+    covers: for ``ID.repaired``, the claims whose use of ID this repair is enough for.
+    quantity: what is measured, for its figure's axis. Without it no figure is drawn.
+    ours: it is the auditor's statement and not the paper's, as every ``ID.variant`` is.
+    certificate: a closed-form bound on its failure probability, tried on its examples.
+    """
+    if not (isinstance(id, str) and re.fullmatch(r"\w[\w.-]{0,79}", id)):
+        raise InputError(f'write @claim("an-id"), with letters, digits, "-", "_" and "."; not {id!r:.60}')
+    if probability is not None and not callable(probability):
+        raise InputError(f"{id}: probability must be a function of the setting, such as lambda s: s.delta")
+    if not (isinstance(examples, Sequence) and all(isinstance(own, Scenario) for own in examples)):
+        raise InputError(f'{id}: examples must be a list such as [example("riverswim", gamma=0.9)]')
+
+    def declare(check: Callable[[Case], Checks | Comparison]) -> Claim:
+        _refuse_hiding(id, check)
+        statement, _, remark = (inspect.getdoc(check) or "").partition("\n\n")
+        return Claim(
+            id, check, " ".join(statement.split()), " ".join(remark.split()), source, _names(rests_on),
+            probability, agent, any_m, any_vmax, tuple(examples), only_examples, _names(readings),
+            _names(covers), quantity, ours or id.endswith(".repaired"), certificate,
+        )  # fmt: skip
+
+    return declare
+
+
+def _refuse_hiding(id: str, check: Any) -> None:
+    """A second function of one name would replace the first, whose claim would go untried."""
+    names = getattr(check, "__globals__", {})
+    other = names.get(getattr(check, "__qualname__", ""))
+    if "__file__" in names and isinstance(other, Claim) and other.check.__module__ == check.__module__:
+        reloaded = other.id == id and names.get("__spec__")
+        if not reloaded:
+            raise InputError(f"the functions of {other.id!r} and {id!r} are both named {check.__name__}")
+
+
+def _names(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)

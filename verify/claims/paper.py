@@ -1,0 +1,100 @@
+"""A paper: its name, and all that its claims share."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from verify.base.errors import InputError
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A passage with two meanings. Verdicts use the first, and ``reading=NAME`` takes the other."""
+
+    taken: str
+    other: str
+    _: KW_ONLY
+    values_only: bool = False  # under the other reading, a tight Vmax need bound only V*
+    view: Callable[[Any], Any] | None = None  # under the other reading, the agent is wrapped in this
+
+
+@dataclass(frozen=True)
+class Regime:
+    """Settings whose verdicts are kept apart from the rest."""
+
+    title: str
+    meaning: str
+    applies: Callable[[Any], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    """Assign one to the variable ``paper`` in a folder's ``__init__.py``, or in a single file of claims.
+
+    name: what witnesses call it; by default it is made from the title.
+    agent: the agent of each claim that names none.
+    agents: short names for its agents, for ``agent=`` and ``--agent``.
+    constants: functions of the setting, each of which becomes an attribute of the setting.
+    symbols: how a witness prints a constant's name.
+    premises: what every claim about an MDP requires of the setting, by its wording.
+    regimes, readings: by name.
+    instruments: the subclasses of ``Instrument`` that each of its runs carries.
+    macros: LaTeX commands for its statements, such as ``{"norm": r"\\|#1\\|"}``.
+    """
+
+    title: str
+    _: KW_ONLY
+    name: str = ""
+    authors: str | Sequence[str] = ()
+    citation: str = ""
+    agent: Any = None
+    agents: Mapping[str, Any] = field(default_factory=dict)
+    constants: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    premises: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    regimes: Mapping[str, Regime] = field(default_factory=dict)
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+    instruments: Sequence[Any] = ()
+    macros: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.title, str):
+            raise InputError(f"a paper's title must be text, not {self.title!r:.60}")
+        for key, (kind, words) in MAPPINGS.items():
+            given = getattr(self, key)
+            if not (isinstance(given, Mapping) and all(isinstance(x, kind) for x in given.values())):
+                raise InputError(f"a paper's {key} must be a dict from names to {words}")
+        if not isinstance(self.instruments, list | tuple):
+            raise InputError("a paper's instruments must be a list of subclasses of verify.Instrument")
+        if not self.name:
+            object.__setattr__(self, "name", "-".join(re.findall(r"\w+", self.title.lower())))
+
+
+MAPPINGS: dict[str, tuple[Any, str]] = {
+    "agents": (type, "subclasses of verify.Agent"),
+    "constants": (Callable, "functions of the setting"),
+    "symbols": (str, "text"),
+    "premises": (Callable, "functions of the setting"),
+    "regimes": (Regime, "verify.Regime objects"),
+    "readings": (Reading, "verify.Reading objects"),
+    "macros": (str, "LaTeX"),
+}
+
+
+class HasConstants:
+    """A setting, which has its paper's constants as attributes. Each is worked out when it is first read."""
+
+    paper: Paper
+
+    def __getattr__(self, name: str) -> Any:
+        paper = vars(self).get("paper")  # it is missing while a setting is being unpickled
+        if paper is None or name not in paper.constants:
+            raise AttributeError(f"this setting has no {name!r}, and its paper declares no such constant")
+        vars(self)[name] = value = paper.constants[name](self)
+        return value
+
+    def constants_read(self) -> dict[str, Any]:
+        """The constants that have been read so far, by their symbols."""
+        read = [name for name in self.paper.constants if name in vars(self)]
+        return {self.paper.symbols.get(name, name): vars(self)[name] for name in read}

@@ -1,0 +1,57 @@
+"""The data that fixes a case. Examples, the search's tries and a witness's case are all scenarios."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Self
+
+from verify.base.arithmetic import rational, read_fraction
+
+NUMBERS = ("gamma", "epsilon", "delta", "vmax")  # the parameters that are stored as fractions
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scenario:
+    """This is all of a plain case. A domain with more to a case has a subclass."""
+
+    parameters: Any = field(default_factory=dict)
+    seed: int = 0
+    choices: tuple[Any, ...] | None = None  # the answers to the claim's questions; None leaves them to chance
+    shows: str = ""  # what an example is there to show
+    steps: int | None = None  # the length of a run, if the case has one
+    engine: str | None = None
+    room: int | None = None  # about how many numbers a run may record before it is cut short
+
+    @property
+    def name(self) -> str:
+        return self.shows or "its own values"
+
+    @property
+    def size(self) -> int:
+        """About how costly it is to try."""
+        return 1
+
+    @property
+    def steered(self) -> bool:
+        """Whether chance is forced down a chosen path."""
+        return False
+
+    def with_parameters(self, **parameters: Any) -> Self:
+        return replace(self, parameters=self.parameters | parameters)
+
+    def to_json(self) -> dict[str, Any]:
+        """The case as a witness holds it. Numbers are written as fractions."""
+        given = {key: value for key, value in sorted(self.parameters.items()) if value is not None}
+        given |= {key: str(rational(given[key])) for key in _numbers_in(given)}
+        return {"parameters": given, "choices": list(self.choices or ())}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Scenario:
+        given = dict(data["parameters"])
+        numbers: dict[str, Fraction] = {key: read_fraction(given[key]) for key in _numbers_in(given)}
+        return Scenario(parameters=given | numbers, choices=tuple(data["choices"]))
+
+
+def _numbers_in(parameters: dict[str, Any]) -> list[str]:
+    return [key for key in NUMBERS if parameters.get(key, "tight") != "tight"]

@@ -1,0 +1,24 @@
+"""Values, as a witness prints them."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from verify.base.kernel import Kernel
+from verify.base.text import first_few, written
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, Kernel):
+        rows = (f"({x}, {a}) → {shown_row(value.row(x, a))}" for x, a in np.ndindex(value.N, value.K))
+        return first_few(rows, 12, "; ")
+    if isinstance(value, np.ndarray | list | tuple):
+        return f"({first_few(map(shown, value), 12)})"
+    if isinstance(value, Real):
+        return written(value.item() if isinstance(value, np.generic) else value)
+    return str(value)
+
+
+def shown_row(row: dict[int, Any]) -> str:
+    return str(*row) if len(row) == 1 else first_few((f"{y} with {written(p)}" for y, p in row.items()), 6)

@@ -1,0 +1,36 @@
+"""What several commands do."""
+
+from typing import TYPE_CHECKING, Any
+
+from verify.base.console import note
+
+if TYPE_CHECKING:
+    from verify.claims.paper import Paper
+    from verify.mdp.core import MDP
+
+
+def print_json(document: dict[str, Any]) -> None:
+    import json
+
+    from verify.base.files import FORMAT, plain
+
+    print(json.dumps({"format": FORMAT} | plain(document), indent=1, allow_nan=False))
+
+
+def loaded(spec: str, start: str | None, episodes: Any) -> "MDP":
+    """Load an MDP, and say what was done to it."""
+    from verify.mdp.load import load_mdp
+
+    mdp = load_mdp(spec, start=start, episodes=episodes)
+    for line in mdp.notes:
+        note(f"{mdp.name}: {line}")
+    return mdp
+
+
+def chosen_paper(name: str | None, claims: list[str] | None) -> "Paper":
+    """The paper that --paper or --claims stands for."""
+    from verify.audits.selection import all_claims
+    from verify.claims.built_in import built_in_paper
+    from verify.compat import DEFAULT_PAPER
+
+    return all_claims(claims, name)[0].paper if claims else built_in_paper(name or DEFAULT_PAPER)

@@ -1,1 +1,0 @@
-"""One file for each command. Each imports what it needs only once it is called, so that --help is instant."""

@@ -1,0 +1,16 @@
+"""The kinds of case that a claim can speak of."""
+
+from verify.claims.claim import Claim
+from verify.claims.domain import Attempt, Domain
+from verify.claims.scenario import Scenario
+from verify.domains.discounted.domain import Discounted
+
+DOMAINS: dict[str, Domain] = {"discounted": Discounted()}
+
+
+def domain_of(claim: Claim) -> Domain:
+    return DOMAINS[claim.domain]
+
+
+def attempt(claim: Claim, scenario: Scenario, exact: bool = False) -> Attempt:
+    return domain_of(claim).attempt(claim, scenario, exact=exact)

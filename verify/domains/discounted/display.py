@@ -1,0 +1,73 @@
+"""An MDP and a run on it, as plain text that can be checked by hand."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from verify.agents.setting import Setting
+from verify.base.text import first_few, written
+from verify.claims.showing import shown, shown_row
+from verify.mdp.core import MDP
+from verify.runs.run import Run
+
+MOST = 24  # lines of one list
+
+
+def describe(mdp: MDP, s: Setting, run: Run | None, only_gamma: bool) -> list[str]:
+    numbers = {"γ": s.gamma}
+    if not only_gamma:
+        numbers |= {"ε": s.epsilon, "δ": s.delta, "Vmax": s.vmax, "ε₂": s.eps2, "m": s.m, "H": s.H}
+    lines = [*_mdp(mdp), "", ", ".join(f"{name} = {shown(x)}" for name, x in numbers.items())]
+    return [*lines, *_agent(run), "", *_run(run)] if run else lines
+
+
+def _agent(run: Run) -> Iterator[str]:
+    s = run.setting
+    ties = "at random" if s.ties == "random" else f"to the {s.ties} action"
+    yield f"The agent is {run.agent}, and ties go {ties}."
+    if s.m != s.theory_m:
+        yield f"m is set by hand; the agent's own is {s.theory_m:,}."
+    if s.learn_rewards:
+        yield "Rewards are learned."
+    if s.reading:
+        yield f"Another reading is taken: {s.paper.readings[s.reading].other}"
+
+
+def _mdp(mdp: MDP) -> Iterator[str]:
+    starts = " or ".join(map(str, np.flatnonzero(mdp.start > 0)[:MOST]))
+    raised = f" Rewards include a shift of {written(mdp.shift)}." if mdp.shift else ""
+    yield f"MDP {mdp.name}: states and actions are numbered from 0, and the start is {starts}.{raised}"
+    rows = []
+    for x, a in list(np.ndindex(mdp.R.shape))[: MOST + 1]:
+        labels = mdp.states[x], mdp.actions[x][a]
+        named = "" if labels == (str(x), str(a)) else " [{}, {}]".format(*labels)
+        rows.append(
+            f"  ({x}, {a}){named} pays {written(mdp.R[x, a])} and goes to {shown_row(mdp.P.row(x, a))}"
+        )
+    yield from _some(rows, mdp.R.size)
+
+
+def _run(run: Run) -> Iterator[str]:
+    yield "Updates considered:"
+    rows: list[str] = []
+    for record in run.trace.records:
+        if (u := record.update) and len(rows) <= MOST:
+            batch = first_few(
+                (f"{n:,} × state {y}" for y, n in zip(u.batch.succ, u.batch.counts, strict=True)), 6
+            )
+            backup, Q = u.batch.reward + run.setting.gamma * (u.batch @ record.belief.V), record.belief.Q
+            result = f"accepted, V = {shown(record.after.V)}" if u.accepted else "rejected"
+            rows.append(
+                f"  t = {u.t:,}: ({u.x}, {u.a}) saw {batch}\n"
+                f"      backup {written(backup)} against Q = {written(Q[u.x, u.a])}: {result}"
+            )
+    yield from _some(rows, len(run.updates))
+    if run.trace.forever is not None:
+        policy = run.trace.final.policy
+        pairs = (f"({x}, {a})" for x in run.trace.forever for a in np.flatnonzero(policy[x] > 0))
+        yield f"From t = {run.steps:,} on, the agent takes only {first_few(pairs, MOST)}."
+        yield f"V* = {shown(run.optimal.V)}, and that policy is worth {shown(run.spans[-1].value.low)}."
+
+
+def _some(rows: list[str], count: int) -> list[str]:
+    return rows if count <= MOST + 1 else [*rows[:MOST], f"  … and {count - MOST:,} more"]

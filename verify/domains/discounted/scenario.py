@@ -1,0 +1,73 @@
+"""A scenario with an MDP."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Unpack
+
+from verify.agents.setting import Parameters, check_names
+from verify.claims.scenario import Scenario
+from verify.engines.tilted import Rows
+from verify.mdp.core import MDP
+from verify.mdp.families import FAMILIES
+from verify.mdp.io.encoding import from_json, to_json
+from verify.mdp.load import load_mdp
+
+_load = lru_cache(maxsize=64)(load_mdp)
+
+
+@dataclass(frozen=True, eq=False)
+class MDPScenario(Scenario):
+    source: MDP | str  # text names a family
+    first_batches: tuple[tuple[int, int, tuple[tuple[int, float], ...]], ...] = ()  # (x, a, row)
+
+    @property
+    def mdp(self) -> MDP:
+        return _load(self.source) if isinstance(self.source, str) else self.source
+
+    @property
+    def name(self) -> str:
+        return self.mdp.name
+
+    @property
+    def size(self) -> int:
+        return len(self.mdp.reward)
+
+    @property
+    def steered(self) -> bool:
+        return bool(self.first_batches)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"mdp": to_json(self.mdp), "steps": self.steps, "engine": self.engine} | super().to_json()
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> MDPScenario:
+        rest = Scenario.from_json(data)
+        return cls(
+            from_json(data["mdp"]),
+            parameters=rest.parameters,
+            choices=rest.choices,
+            steps=data["steps"],
+            engine=data["engine"],
+        )
+
+
+def example(
+    mdp: MDP | str,
+    *,
+    shows: str = "",
+    steps: int | None = None,
+    first_batches: Rows | None = None,
+    **parameters: Unpack[Parameters],
+) -> MDPScenario:
+    """A case of the claim's own, and in a few words what it ``shows``.
+
+    ``first_batches``, such as ``{(x, a): {y: 1}}``, draws those pairs' first batches from other rows. That
+    gives a possible but unlikely path, which only a pathwise claim is tried on.
+    """
+    check_names(parameters)
+    rows = tuple((x, a, tuple(row.items())) for (x, a), row in (first_batches or {}).items())
+    if not (isinstance(mdp, MDP) or str(mdp).partition(":")[0] in FAMILIES):
+        mdp = load_mdp(mdp)  # A file is read at once, since it may change and a worker may not have it.
+    return MDPScenario(mdp, rows, parameters=parameters, steps=steps, shows=shows)

@@ -1,1 +1,0 @@
-"""What an agent is, what it is shown, and how one is named."""

@@ -1,0 +1,1 @@
+"""The ways in which an MDP is read and stored."""

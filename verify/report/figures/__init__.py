@@ -1,0 +1,1 @@
+"""The figures of a report, and the look that all figures share."""

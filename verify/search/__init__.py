@@ -1,0 +1,1 @@
+"""Look for a case that breaks a claim."""

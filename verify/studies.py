@@ -1,0 +1,95 @@
+"""Tools for a paper's own experiments and figures. The names in ``__all__`` are public."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, Unpack
+
+from matplotlib.figure import Figure
+
+from verify.agents.load import AgentSpec, load_agent
+from verify.agents.setting import Parameters, Setting
+from verify.base.console import print_table
+from verify.base.files import FORMAT, write_json
+from verify.base.options import whole
+from verify.base.tables import write_csv
+from verify.base.text import short
+from verify.claims.paper import Paper
+from verify.comparing.figures import draw_mistakes
+from verify.comparing.standings import Standings
+from verify.comparing.start import contest
+from verify.engines.step import alias_tables
+from verify.mdp.core import MDP
+from verify.mdp.load import load_mdp
+from verify.parallel.workers import Workers
+from verify.report.figures.style import figure, series
+
+__all__ = ["Study", "alias_tables", "configure", "print_table", "series", "short"]
+
+Result = TypeVar("Result")
+
+
+class Study:
+    """Where an experiment does its work, and writes its files. ``written`` lists those."""
+
+    def __init__(
+        self,
+        out: str | Path,
+        *,
+        seed: int = 0,
+        pdf: bool = False,
+        jobs: int | None = 1,
+        scheduler: str | None = None,
+        progress: bool = False,
+        resume: bool = True,
+    ) -> None:
+        self.out, self.seed, self.pdf = Path(out), whole("seed", seed, 10**30, least=0) or 0, pdf
+        self.workers = Workers(jobs, scheduler, self.out / "saved" if resume else None, progress)
+        self.written: list[Path] = []
+
+    def map(self, function: Callable[..., Result], tasks: Sequence[tuple], label: str = "") -> list[Result]:
+        """``[function(*task) for task in tasks]``, spread over the cores and saved as it goes."""
+        return self.workers.map(function, tasks, label)
+
+    def compare(self, mdps: Sequence[MDP | str], agents: Sequence[AgentSpec], **options: Any) -> Standings:
+        """``verify.compare``, on this study's workers and from its seed."""
+        loaded = [mdp if isinstance(mdp, MDP) else load_mdp(mdp) for mdp in mdps]
+        return contest(
+            [(mdp, agent) for mdp in loaded for agent in agents], self.workers, seed=self.seed, **options
+        )
+
+    @contextmanager
+    def figure(self, name: str, size: tuple[float, float] = (6, 3.8)) -> Iterator[Figure]:
+        """Draw inside the block, and NAME.png is written."""
+        with figure(self._figure_path(name), size, self.pdf) as drawing:
+            yield drawing
+
+    def draw(self, name: str, standings: Standings) -> None:
+        """Write the figure of a comparison's mistakes."""
+        draw_mistakes(standings.table(), self._figure_path(name), self.pdf)
+
+    def write(self, name: str, data: Mapping[str, Any] | Sequence[Mapping[str, Any]]) -> None:
+        """Write a dict as NAME.json, or a list of them as NAME.csv."""
+        if isinstance(data, Mapping):
+            self.written.append(self.out / f"{name}.json")
+            write_json(
+                self.written[-1], {"format": FORMAT, "kind": f"{name} study", "seed": self.seed, **data}
+            )
+        else:
+            self.written.append(self.out / f"{name}.csv")
+            write_csv(self.written[-1], data)
+
+    def _figure_path(self, name: str) -> Path:
+        self.written += [self.out / f"{name}.{kind}" for kind in (("png", "pdf") if self.pdf else ("png",))]
+        return self.out / f"{name}.png"
+
+
+def configure(
+    mdp: MDP | str,
+    agent: AgentSpec | None = None,
+    *,
+    paper: Paper | None = None,
+    **parameters: Unpack[Parameters],
+) -> Setting:
+    """The setting that ``verify.run`` would use, with no run."""
+    return load_agent(agent, paper).configure(mdp if isinstance(mdp, MDP) else load_mdp(mdp), **parameters)

@@ -1,1 +1,0 @@
-"""Experiments that answer one question each."""

@@ -1,1 +1,0 @@
-"""How many samples of each pair are needed, as the number of states grows."""
