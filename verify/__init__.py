@@ -15,7 +15,8 @@ _HOMES = {
     "api.audit": ["audit"],
     "api.result": ["Audit"],
     "audits.replay": ["replay"],
-    "base.arithmetic": ["Array", "Bracket", "Number", "log", "sqrt"],
+    "base.arithmetic": ["Array", "Bracket", "Number"],
+    "base.functions": ["exp", "log", "power", "sqrt"],
     "base.errors": ["InputError"],
     "base.kernel": ["Kernel"],
     "claims.case": ["Case"],
@@ -50,8 +51,9 @@ if TYPE_CHECKING:
     from verify.api.audit import audit
     from verify.api.result import Audit
     from verify.audits.replay import replay
-    from verify.base.arithmetic import Array, Bracket, Number, log, sqrt
+    from verify.base.arithmetic import Array, Bracket, Number
     from verify.base.errors import InputError
+    from verify.base.functions import exp, log, power, sqrt
     from verify.base.kernel import Kernel
     from verify.claims.case import Case
     from verify.claims.claim import Certificate, Checks, claim

@@ -19,6 +19,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("mormax", "claims (mormax-verify)")
     group.addoption("--mormax-agent", metavar="AGENT", help="Try every claim on this agent.")
     group.addoption("--mormax-profile", metavar="quick|full", help="How hard to try each claim.")
+    group.addoption("--mormax-effort", metavar="X", type=float, help="Multiply the search's work.")
     group.addoption("--mormax-seed", metavar="SEED", type=int, help="The seed of each claim's audit.")
     parser.addini("mormax_ignore", "Files and folders in which claims are not tests.", type="paths")
 
@@ -51,7 +52,7 @@ class ClaimTest(pytest.Item):
 
         mark = self.get_closest_marker("mormax") or pytest.mark.mormax.mark
         keywords = dict(mark.kwargs)
-        for name in ("agent", "profile", "seed"):
+        for name in ("agent", "profile", "effort", "seed"):
             if (value := self.config.getoption(f"mormax_{name}")) is not None:
                 keywords[name] = value
         refuted = keywords.pop("refuted", ())
@@ -59,13 +60,13 @@ class ClaimTest(pytest.Item):
         entry = audit(*mark.args, claims=self.claim, **keywords).report.claims[0]
 
         result = entry.outcome
-        if expected and result == "refuted":
-            self.add_marker(pytest.mark.xfail(reason="refuted, as expected"))
+        if expected and entry.has_fallen:
+            self.add_marker(pytest.mark.xfail(reason=f"{result}, as expected"))
         elif not expected and result == "held":
             return
         elif not expected and result in ("vacuous", "skipped"):
             pytest.skip(printable(f"{self.claim.id} is {result}: {'; '.join(_details(entry, result))}"))
-        surprise = ", but it is marked as refuted" if expected and result != "refuted" else ""
+        surprise = ", but it is marked as refuted" if expected and not entry.has_fallen else ""
         heading = f"{self.claim.id}: {result}{surprise}"
         pytest.fail(printable("\n\n".join([heading, *_details(entry, result)])), pytrace=False)
 
@@ -81,6 +82,7 @@ def _details(entry: "Entry", result: str) -> list[str]:
     witnesses = sorted((witness.text for part in parts for witness in part.witnesses), key=len)
     details = {
         "refuted": [entry.statement, *witnesses[:1]],
+        "diverges": [entry.statement, entry.divergence.family if entry.divergence else ""],
         "inconclusive": [doubt for part in parts for doubt in part.doubts],
         "vacuous": [f"it needs {premise}" for part in parts for premise in part.unmet],
         "skipped": entry.skipped,

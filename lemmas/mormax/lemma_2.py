@@ -20,6 +20,7 @@ def accuracy(s: Setting, delta: Number) -> Number:
     probability=lambda s: s.delta,
     any_m=True,
     examples=[example("riverswim", m=1000), example("random:n=4", gamma=0.5, m=200)],
+    constant=(8, 1 / 2),
     quantity="|(P − P̂)·V|",
 )
 def lemma_2(case: Case) -> Checks:

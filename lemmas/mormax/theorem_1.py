@@ -25,6 +25,26 @@ def theorem_1(case: Case) -> Checks:
 
 
 @claim(
+    "theorem-1-order",
+    source="Theorem 1",
+    probability=lambda s: s.delta,
+    up_to="logs",
+    examples=[RARE_STATE],
+    quantity="mistakes",
+)
+def order(case: Case) -> Checks:
+    r"""With probability $1 - \delta$, the number of mistakes is
+    $\tilde O(NK V_{\max}^2 / (\varepsilon^2 (1-\gamma)^4))$.
+
+    This is Theorem 1 with its constants and logarithms hidden, so no choice of those could save it. It is
+    tried with the standard $V_{\max}$ alone, where no reading of the listing matters.
+    """
+    require_standard_vmax(case)
+    s = case.setting
+    yield at_most(case.run.mistakes, s.N * s.K * s.vmax**2 / (s.epsilon**2 * (1 - s.gamma) ** 4))
+
+
+@claim(
     "theorem-1.repaired",
     rests_on=[*(f"{id}.repaired" for id in MENDED), *STEPS, "non-nice-visits", "update-count"],
     probability=lambda s: s.delta,

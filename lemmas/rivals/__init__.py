@@ -7,9 +7,6 @@ paper = Paper(
     "R-max, Delayed Q-learning, and a Mormax that keeps its samples",
     name="rivals",
     citation="our statements, after Strehl, Li and Littman, JMLR 2009",
-    constants=mormax.constants,
-    premises=mormax.premises,
-    regimes=mormax.regimes,
-    readings=mormax.readings,
-    instruments=mormax.instruments,
+    premises={"ε < Vmax": lambda s: s.epsilon < s.vmax},
+    readings=mormax.readings,  # mormax-keep follows the Mormax listing, and so depends on how that is read
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from verify import Case, Checks, Setting, at_most, claim, log, require
 
-delayed_q = partial(claim, agent="delayed-q", source="docs/rivals.md", ours=True)
+delayed_q = partial(claim, agent="delayed-q", source="our derivation", ours=True)
 
 
 def eps1(s: Setting) -> float:

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from lemmas.mormax.constants import delta1, eps2, kappa
 from verify import Case, Checks, at_most, claim
 
 
@@ -10,7 +11,7 @@ from verify import Case, Checks, at_most, claim
     agent="mormax-keep",
     source="the paper's open question",
     ours=True,
-    probability=lambda s: s.kappa * s.delta1,
+    probability=lambda s: kappa(s) * delta1(s),
     quantity="|(P − P̂)·V| of a row as it is adopted",
 )
 def accuracy(case: Case) -> Checks:
@@ -24,4 +25,4 @@ def accuracy(case: Case) -> Checks:
     for before, now in pairwise(run.beliefs):
         if pair := adopted.get(now.t):
             miss = abs(run.miss(now, before.V)[pair])
-            yield at_most(miss, s.eps2, ceiling=s.vmax, where=f"t = {now.t:,}, pair {pair}")
+            yield at_most(miss, eps2(s), ceiling=s.vmax, where=f"t = {now.t:,}, pair {pair}")

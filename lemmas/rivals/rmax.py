@@ -4,7 +4,7 @@ from functools import partial
 
 from verify import Case, Checks, Setting, at_most, claim, log, require
 
-rmax = partial(claim, agent="rmax", source="docs/rivals.md", ours=True)
+rmax = partial(claim, agent="rmax", source="our derivation", ours=True)
 
 
 def half_delta(s: Setting) -> float:

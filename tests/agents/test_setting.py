@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+import verify
 from lemmas.mormax.agent import Mormax
 from lemmas.mormax.constants import make_sense
 from verify import InputError, from_edges, load_mdp
@@ -98,5 +99,5 @@ def test_an_unknown_parameter_is_refused():
 
 def test_floats_refuse_an_eps2_that_rounding_would_swamp():
     with pytest.raises(InputError, match="too near rounding"):
-        setting(epsilon=1e-9)
+        verify.run(SIX_BY_TWO, epsilon=1e-9)
     assert setting(SIX_BY_TWO.exact(), epsilon=1e-9).tolerance == 0

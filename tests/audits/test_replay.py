@@ -81,8 +81,8 @@ def test_no_count_of_a_script_can_be_forged():
         ),
         ("lemma-5", ("claim",), "lemma-4", ""),
         ("lemma-5", ("case", "choices"), [], "choices"),
-        ("seeds", ("evidence", "runs"), 2, "2 of 2 fresh runs"),
-        ("seeds", ("case", "parameters", "epsilon"), "1/1000", "0 of 16 fresh runs"),
+        ("seeds", ("evidence", "most"), 2, "2 of 2 fresh runs"),
+        ("seeds", ("case", "parameters", "epsilon"), "1/1000", "does not show a chance above 0.1"),
         ("certificate", ("case", "parameters", "epsilon"), "1/1000", "small enough"),
     ],
 )

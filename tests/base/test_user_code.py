@@ -197,5 +197,5 @@ def test_an_agent_that_never_settles(write, monkeypatch):
 def test_a_claim_with_a_memory(write):
     text = f"{HEAD}seen = []\n@claim('a', any_vmax=True)\ndef f(case):\n    seen.append(case.mdp.name)\n"
     text += "    yield at_most(seen.count('search') == 3, 0)"
-    entry = verify.audit(claims=write("p.py", text))["a"]
+    entry = verify.audit(claims=write("p.py", text), effort=0.1)["a"]
     assert entry["verdict"] is None and "One case gave two results" in entry["errors"][0]

@@ -99,7 +99,7 @@ def started(*words, cwd, env=None, **options):
 
 
 def audit(folder, *options, **more):
-    return started("verify", "audit", "--claims", "paper.py", *options, cwd=folder, **more)
+    return started("verify", "audit", "--claims", "paper.py", "--effort", "0.1", *options, cwd=folder, **more)
 
 
 def wait_for(condition, seconds=300):

@@ -86,8 +86,8 @@ def test_each_replay_command_names_a_witness_that_replays():
 
 def test_options_are_quoted_and_the_reading_taken_is_the_one_given():
     options = ["--claims", "my paper's $claims.py"]
-    given = {"replay_options": options, "parameters": {"reading": "qprev", "ties": "last"}}
+    given = {"replay_options": options, "parameters": {"reading": "line-19", "ties": "last"}}
     html = page(replace(paper().report, **given), Path("-out"), {})
     assert commands(html)[0][2].startswith("./-out/witnesses/") and commands(html)[0][3:] == options
-    assert "<td>qprev</td><td>Qprev is Q before line 18.</td>" in html
+    assert f"<td>line-19</td><td>{paper().report.readings['line-19'].other}</td>" in html
     assert "<td>ties</td><td>Ties go to the last action.</td>" in html

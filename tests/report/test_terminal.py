@@ -32,6 +32,6 @@ def test_table_then_findings_then_files_in_80_columns(printed):
 
 def test_an_error_has_a_traceback_and_no_numbers_and_text_stays_text(printed):
     text = printed(toy()[0])
-    assert ["raises", "error", "–", "–", "–"] in map(str.split, text.splitlines())
+    assert ["raises", "error", "–", "–"] in map(str.split, text.splitlines())
     assert "Traceback" in text and "in broken" in text
     assert "[red]50%" in text and "\x1b[2J" not in text

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, Unpack
 
 from verify.agents import library
 from verify.agents.agent import Agent
-from verify.agents.setting import Parameters, Setting, configure
+from verify.agents.setting import Parameters, Setting, configure, too_fine_for_floats
 from verify.base.arithmetic import rational
 from verify.base.errors import InputError
 from verify.base.user_code import load_module
@@ -40,7 +40,11 @@ class AgentKind:
         return self.cls(setting, **options)
 
     def configure(self, mdp: MDP, **parameters: Unpack[Parameters]) -> Setting:
-        return configure(mdp, self.cls.sample_size, self.paper, **parameters)
+        """The setting for a run."""
+        setting = configure(mdp, self.cls.sample_size, self.paper, **parameters)
+        if why := too_fine_for_floats(setting):
+            raise InputError(f"{why}: raise epsilon or lower gamma, or in Python run mdp.exact()")
+        return setting
 
 
 def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -> AgentKind:

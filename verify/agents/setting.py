@@ -100,18 +100,15 @@ def configure(
     if is_exact(mdp.reward):
         return setting
     floats: dict[str, Any] = {name: float(getattr(setting, name)) for name in NUMBERS}
-    setting = replace(setting, **floats)
-    if given.get("m") is None and not floats_resolve(setting):
-        raise InputError(
-            f"at gamma = {setting.gamma} and epsilon = {setting.epsilon:g}, a step's share of ε is too near "
-            "rounding for floats: raise epsilon or lower gamma, or in Python run mdp.exact()"
-        )
-    return setting
+    return replace(setting, **floats)
 
 
-def floats_resolve(s: Setting) -> bool:
-    """Agents act on small parts of (1−γ)ε/γ, which must stand well clear of the width of a tie."""
-    return (1 - s.gamma) * s.epsilon / s.gamma >= 1500 * s.tolerance
+def too_fine_for_floats(s: Setting) -> str | None:
+    """Why floats cannot run the agent at its own m. Ties would swamp its small parts of (1−γ)ε/γ."""
+    if s.m != s.theory_m or (1 - s.gamma) * s.epsilon / s.gamma >= 1500 * s.tolerance:
+        return None
+    where = f"at gamma = {s.gamma} and epsilon = {s.epsilon:g}"
+    return f"{where}, a step's share of ε is too near rounding for floats"
 
 
 def check_names(given: Parameters) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -16,7 +17,7 @@ from verify.audits.plan import PROFILES
 from verify.audits.records import NamedMDP, Report
 from verify.base.errors import InputError
 from verify.base.files import FORMAT
-from verify.base.options import whole
+from verify.base.options import between, whole
 from verify.claims.paper import Paper
 from verify.claims.scenario import Scenario
 from verify.engines.base import STEP_LIMIT
@@ -39,6 +40,8 @@ def audit(
     scheduler: str | None = None,
     progress: bool = False,
     paper: str | Paper | None = None,
+    search_only: bool = False,
+    effort: float = 1,
     **parameters: Unpack[Parameters],
 ) -> Audit:
     """Try a paper's claims on the MDPs given, or else on the families and in a search.
@@ -48,12 +51,15 @@ def audit(
     began = time.monotonic()
     if profile not in PROFILES:
         raise InputError(f"profile must be {' or '.join(PROFILES)}, not {profile!r}")
+    if search_only and mdps:
+        raise InputError("--search-only tries no MDP but the search's own: name none")
+    effort = float(between("effort", effort, Fraction(1), below=10**6))
     check_names(parameters)
     loaded = selection.all_claims(claims, paper)
     is_own = bool(claims) or isinstance(paper, Paper)
     chosen = selection.choose(loaded, [only] if isinstance(only, str) else only, agent, named=is_own)
     named = selection.distinct([mdp if isinstance(mdp, MDP) else load_mdp(mdp) for mdp in mdps])
-    if named and not only:
+    if (named or search_only) and not only:
         chosen = [claim for claim in chosen if not claim.only_examples] or chosen
     given: Any = {key: value for key, value in parameters.items() if value is not None and value is not False}
     steps, seed = whole("steps", steps, STEP_LIMIT), whole("seed", seed, 10**38, 0) or 0
@@ -61,13 +67,16 @@ def audit(
     selection.check_parameters(chosen, named, base)
     workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress)
 
-    found = gather(chosen, named, base, PROFILES[profile], workers)
+    plan = replace(PROFILES[profile], search=effort * PROFILES[profile].search)
+    found = gather(chosen, named, base, plan, workers, search_only)
     witnesses, budget = assembly.name_witnesses(found), assembly.error_budget(chosen, found)
     report = Report(
         format=FORMAT,
         kind="audit",
         paper=assembly.about(chosen[0].paper),
         profile=profile,
+        effort=effort,
+        search_only=search_only,
         seed=seed,
         parameters={key: x if isinstance(x, int | str) else float(x) for key, x in given.items()},
         steps=steps,

@@ -13,13 +13,18 @@ from verify.studies import Study
 
 
 def draw_figures(
-    study: Study, *, paper: str | None = None, claims: Sequence[str] | None = None, only: Sequence[str] = ()
+    study: Study,
+    *,
+    paper: str | None = None,
+    claims: Sequence[str] | None = None,
+    only: Sequence[str] = (),
+    effort: float = 1,
 ) -> None:
     """A paper's own figures come from ``main`` in its ``figures``, and its claims' from a fresh audit."""
     workers = study.workers
     result = audit(
         paper=paper, claims=claims, only=only, seed=study.seed, jobs=workers.jobs,
-        scheduler=workers.scheduler, progress=workers.progress,
+        scheduler=workers.scheduler, progress=workers.progress, effort=effort,
     )  # fmt: skip
     home = home_of(all_claims(claims, paper)[0].paper)
     if home and hasattr(home, "__path__") and find_spec(f"{home.__name__}.figures"):

@@ -22,7 +22,7 @@ class Audit:
 
     @cached_property
     def document(self) -> dict[str, Any]:
-        return {key: value for key, value in plain(self.report).items() if key not in ("paper", "regimes")}
+        return plain(self.report)
 
     def __getitem__(self, id: str) -> dict[str, Any]:
         return {claim["id"]: claim for claim in self.document["claims"]}[id]

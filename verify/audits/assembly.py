@@ -41,7 +41,7 @@ def _stem(key: Key, evidence: str) -> str:
 def error_budget(claims: Sequence[Claim], found: dict[Key, Evidence]) -> ErrorBudget:
     by_id = {claim.id: claim for claim in claims}
     bounds = sum(verdicts.bounds_needed(by_id[key.claim], evidence) for key, evidence in found.items())
-    samples = [s for each in found.values() for s in each.samples if s.scenario and not s.scenario.steered]
+    samples = [s for each in found.values() for s in each.samples if not s.scenario.steered]
     departure = max((seen.departure for sample in samples for seen in sample.seen), default=0.0)
     return ErrorBudget(bounds, REPORT_ALPHA, REPORT_ALPHA / max(1, bounds), REFUTATION_ALPHA, departure)
 
@@ -69,7 +69,7 @@ def readings(claims: Sequence[Claim], given: str | None) -> dict[str, TwoReading
     used = {given, *(name for claim in claims for name in claim.readings)}
     used |= {own.parameters.get("reading") for claim in claims for own in claim.examples}
     known = {name: reading for claim in reversed(claims) for name, reading in claim.paper.readings.items()}
-    return {name: TwoReadings(r.taken, r.other) for name, r in known.items()}  # used
+    return {name: TwoReadings(r.taken, r.other) for name, r in known.items() if name in used}
 
 
 def about(paper: Paper) -> About:
@@ -80,5 +80,5 @@ def about(paper: Paper) -> About:
 
 def versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {
-        name: version(name) for name in ("mormax-verify", *LIBRARIES)
+        name: version(name) for name in ("mormax-verify", "hypothesis", *LIBRARIES)
     }

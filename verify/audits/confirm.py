@@ -1,5 +1,6 @@
 """From a suspect case to a witness, or to the reason why there is none."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -8,16 +9,17 @@ from msgspec import Struct
 
 from verify.audits.explain import explain
 from verify.audits.records import Verdict
-from verify.audits.witness import MAX_RUNS, Raised, Refutation, Rejected, TooFewFailures, examine
+from verify.audits.witness import MOST_RUNS, Raised, Refutation, Rejected, TooFewFailures, examine
+from verify.base.work import SECOND, Meter, TooCostly
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
 from verify.claims.scenario import Scenario
 from verify.claims.trial import trial
 from verify.domains import attempt, domain_of
+from verify.domains.rounding import EXACT_LINE, Settled, in_fractions
 
-EXACT_SEEDS = 3000  # the most work at which fresh seeds are run in fractions too
-SEEDS_WORK = 160_000  # the most size × runs in a stage after the first
-STAGES = (16, 128, MAX_RUNS)  # fresh seeds, each stage its own; the next only while failures look too many
+CHEAP_EXACTLY = SECOND / 3  # if a failure takes no more work than this in fractions, each is checked in them
+FEWEST_RUNS = 32
 
 
 class Confirmation(Struct):
@@ -32,19 +34,19 @@ class Confirmation(Struct):
     path: str = ""  # where the witness is written
 
 
-def confirm(claim: Claim, suspects: list[Scenario]) -> Confirmation:
+def confirm(claim: Claim, suspects: list[Scenario], work: float = 40 * SECOND) -> Confirmation:
     """Try the suspects in turn. The verdict is refuted, inconclusive, or held if chance explains them."""
     results: list[Confirmation] = []
     for scenario in suspects:
         try:
-            return _refuted(_refute(claim, scenario), scenario)
+            return _refuted(_refute(claim, scenario, work), scenario)
         except Raised as error:
             if not results:
                 return Confirmation(
                     None, f"It failed on a case, and raised as that was checked again.\n{error.traceback}"
                 )
         except Rejected as why:
-            luck = isinstance(why, TooFewFailures) and not why.suspicious
+            luck = isinstance(why, TooFewFailures) and not why.casts_doubt
             results.append(Confirmation("held" if luck else "inconclusive", str(why)))
     return max(results, key=lambda result: result.verdict == "inconclusive")
 
@@ -66,26 +68,16 @@ def _refuted(refutation: Refutation, scenario: Scenario) -> Confirmation:
     return Confirmation("refuted", "", refutation.witness(), explain(refutation), scenario.shows, ratio)
 
 
-def _refute(claim: Claim, scenario: Scenario) -> Refutation:
-    tried = _at_the_theory_m(claim, scenario)
+def _refute(claim: Claim, scenario: Scenario, work: float) -> Refutation:
+    tried = attempt(claim, scenario)
+    with Meter(math.inf) as meter:
+        trial(tried)
     if claim.probability:
-        return _by_chance(tried)
+        return _by_chance(tried, runs=work / (meter.spent + 100))
     if (head := _short_beginning(tried)) and head.affordable:
-        with suppress(Rejected):
+        with suppress(Rejected, TooCostly), Meter(work, EXACT_LINE):
             return examine(claim, _as_stored(head), head.path())
-    if not tried.affordable:
-        raise Rejected("it is violated in floats, but the case is too large to run in fractions")
-    return _by_path(claim, tried.scenario)
-
-
-def _at_the_theory_m(claim: Claim, scenario: Scenario) -> Attempt:
-    """The case, tried in floats. What the search found at a small m moves to the agent's own, if it can."""
-    if scenario.choices is not None and scenario.parameters.get("m") is not None:
-        tried = attempt(claim, scenario.with_parameters(m=None))
-        if tried.suits() and trial(tried).state == "violated":
-            return tried
-    trial(tried := attempt(claim, scenario))
-    return tried
+    return _by_path(in_fractions(tried, work))
 
 
 def _short_beginning(tried: Attempt) -> Attempt | None:
@@ -97,42 +89,40 @@ def _short_beginning(tried: Attempt) -> Attempt | None:
     return next((head for head in beginnings if trial(head) == violation), None)
 
 
-def _by_path(claim: Claim, scenario: Scenario) -> Refutation:
-    """Run again in fractions, where a near tie may fall the other way, and replay that run's script."""
-    exact = attempt(claim, scenario, exact=True)
-    if (outcome := trial(exact)).state == "error":
-        raise Raised(outcome.reason)
+def _by_path(exact: Settled) -> Refutation:
+    """The run in fractions, where a near tie may have fallen the other way, is replayed from its script."""
+    if exact.outcome.state == "error":
+        raise Raised(exact.outcome.reason)
+    if exact.outcome.state == "straddles" and exact.outcome.reason:
+        raise Rejected(f"it is violated in floats, but {exact.outcome.reason}")
+    if exact.outcome.state != "violated":
+        raise Rejected(
+            "it is violated by a run in floats, but not by that run in fractions, where ties are exact"
+        )
     try:
-        return examine(claim, _as_stored(exact), exact.path())
+        return examine(exact.attempt.claim, _as_stored(exact.attempt), exact.attempt.path())
     except Raised as error:
         raise Rejected(f"the run does not replay: {error}") from None
 
 
-def _by_chance(tried: Attempt) -> Refutation:
-    """By a path that was certain, or else by fresh seeds."""
-    claim, exact = tried.claim, tried.work <= EXACT_SEEDS
-    if exact:
-        try:
-            return _by_path(claim, tried.scenario)
-        except Rejected as why:
-            exact = not isinstance(why, Raised)  # code that cannot take fractions is tested in floats
-    room = 10**5 + 20 * tried.recorded
-
-    def by_seeds(runs: int) -> Refutation:
-        evidence = {"kind": "seeds", "runs": runs, "exact": exact and runs == STAGES[0], "size": room}
-        return examine(claim, _as_stored(tried, exact), evidence)
-
-    *earlier, last = [n for n in STAGES if n == STAGES[0] or n * tried.scenario.size <= SEEDS_WORK]
-    for runs in earlier:
-        try:
-            return by_seeds(runs)
-        except TooFewFailures as few:
-            if not few.suspicious:
-                raise
-    return by_seeds(last)
+def _by_chance(tried: Attempt, runs: float) -> Refutation:
+    """By one path that is likely enough, or else by at most about this many fresh seeds."""
+    exact = in_fractions(tried, 10 * CHEAP_EXACTLY)
+    with suppress(Rejected):
+        return _by_path(exact)
+    takes_fractions = exact.attempt.exact and exact.outcome.state != "error"
+    evidence = {
+        "kind": "seeds",
+        "most": int(min(max(runs, FEWEST_RUNS), MOST_RUNS)),
+        "exact": takes_fractions and exact.work <= CHEAP_EXACTLY,
+        "size": 10**5 + 20 * tried.recorded,
+    }
+    scenario = _as_stored(tried, exact=takes_fractions)
+    for_every = sum(not pick.question.is_chance for pick in tried.answers.made)
+    return examine(tried.claim, replace(scenario, choices=scenario.picks[:for_every]), evidence)
 
 
 def _as_stored(tried: Attempt, exact: bool = True) -> Scenario:
     """Its scenario as that comes back from a witness."""
-    domain, scenario = domain_of(tried.claim), replace(tried.scenario, choices=tuple(tried.answers.made))
+    domain, scenario = domain_of(tried.claim), tried.as_scenario()
     return domain.read((domain.exactly(scenario) if exact else scenario).to_json())

@@ -3,19 +3,24 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from verify.audits import plan
 from verify.audits.confirm import Confirmation, certify, confirm
 from verify.claims.claim import Claim
 from verify.claims.scenario import Scenario
+from verify.claims.space import Space
 from verify.claims.trial import Observation
 from verify.domains import domain_of
+from verify.domains.discounted.scenario import MDPScenario
 from verify.mdp.core import MDP
 from verify.parallel.workers import Workers
-from verify.search.search import search
+from verify.search.rates import Divergence
+from verify.search.search import Closest, Searched, search
+from verify.search.tally import Counts
 
-SUSPECTS = 3  # tried for each key, smallest first, until one is confirmed
+SUSPECTS = 3  # tried for each key, until one is confirmed
 
 
 class Key(NamedTuple):
@@ -29,9 +34,9 @@ class Key(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """What was seen on one case, seed by seed."""
+    """What was seen on one named case, seed by seed."""
 
-    scenario: Scenario | None  # None for a case of the search's
+    scenario: Scenario
     seen: list[Observation]
 
 
@@ -40,26 +45,56 @@ class Evidence:
     samples: list[Sample] = field(default_factory=list)
     suspects: list[Scenario] = field(default_factory=list)
     confirmations: list[Confirmation] = field(default_factory=list)
+    # The rest comes from searches.
+    counts: list[Counts] = field(default_factory=list)
+    found: list[Observation] = field(default_factory=list)  # on the suspects
+    closest: list[Closest] = field(default_factory=list)
+    divergence: Divergence | None = None
+    errors: list[str] = field(default_factory=list)
+    out_of_reach: list[str] = field(default_factory=list)
 
     @property
     def seen(self) -> list[Observation]:
+        """On the named cases."""
         return [seen for sample in self.samples for seen in sample.seen]
+
+    @property
+    def kept(self) -> list[Observation]:
+        """On some of the search's cases, which include the worst."""
+        return [seen for counts in self.counts for seen in [*counts.kept, counts.worst] if seen] + self.found
 
 
 def gather(
-    claims: Sequence[Claim], mdps: Sequence[MDP], base: Scenario, profile: plan.Profile, workers: Workers
+    claims: Sequence[Claim],
+    mdps: Sequence[MDP],
+    base: Scenario,
+    profile: plan.Profile,
+    workers: Workers,
+    search_only: bool = False,
 ) -> dict[Key, Evidence]:
-    """If the user names MDPs, those alone are tried.
+    """If the user names MDPs, a claim about MDPs is tried on those alone.
 
     A result with an error in it is never saved, as an error may come of a missing package or a full memory.
     """
     found: dict[Key, Evidence] = defaultdict(Evidence)
-    if mdps:
-        _try_groups(plan.user_groups(claims, mdps, base, profile), profile, workers, found)
-    else:
-        _try_groups(list(plan.built_in_groups(claims, base, profile)), profile, workers, found)
-        _search(plan.searches(claims, base, profile), workers, found)
-    _confirm({claim.id: claim for claim in claims}, workers, found)
+    groups = plan.user_groups(claims, mdps, base, profile)
+    if not (mdps or search_only):
+        groups = list(plan.built_in_groups(claims, base, profile))
+    _try_groups(groups, profile, workers, found)
+    free = [claim for claim in claims if not (mdps and domain_of(claim).takes_mdps)]
+    searches = plan.searches(free, base, profile.search, hints=not search_only)
+    for group in groups if mdps else ():
+        asking = {
+            key.claim
+            for key in found
+            if key.mdp == group.scenario.name and any(s.asks for s in found[key].seen)
+        }
+        case = replace(group.scenario, seed=group.seeds[0])
+        searches += plan.searches(
+            [c for c in group.claims if c.id in asking], case, profile.search, hints=False
+        )
+    _search(searches, workers, found)
+    _confirm({claim.id: claim for claim in claims}, profile.confirmation, workers, found)
     return found
 
 
@@ -81,28 +116,44 @@ def _try_groups(
             found[key].samples.append(Sample(group.scenario, sample))
 
 
-def _search(
-    tasks: list[tuple[Claim, str, Scenario, int]], workers: Workers, found: dict[Key, Evidence]
-) -> None:
-    results = workers.map(search, tasks, "Searching ", keep=lambda result: _no_error(result.seen))
-    for (claim, _, base, _), result in zip(tasks, results, strict=True):
-        for seen in result.seen:
-            found[Key(claim.id, None, seen.regime, "search", None)].samples.append(Sample(None, [seen]))
-        for regime, case in result.suspects:
-            suspect = replace(domain_of(claim).read(case), seed=base.seed)
-            found[Key(claim.id, None, regime, "search", None)].suspects.append(suspect)
+def _search(tasks: list[plan.Search], workers: Workers, found: dict[Key, Evidence]) -> None:
+    results = workers.map(search, tasks, "Searching ", keep=lambda result: not result.tally.errors)
+    for task, result in zip(tasks, results, strict=True):
+        _file(task.space, result, found)
 
 
-def _confirm(claims: dict[str, Claim], workers: Workers, found: dict[Key, Evidence]) -> None:
+def _file(space: Space, result: Searched, found: dict[Key, Evidence]) -> None:
+    """Put what one search found under its regimes."""
+    claim, tally = space.claim, result.tally
+    mdp = space.base.name if isinstance(space.base, MDPScenario) else None
+
+    def under(regime: str) -> Evidence:
+        return found[Key(claim.id, None, regime, "user" if mdp else "search", mdp)]
+
+    for regime, counts in tally.by_regime.items():
+        under(regime).counts.append(counts)
+    for suspect in result.suspects:
+        under(suspect.seen.regime).suspects.append(suspect.scenario(claim))
+        under(suspect.seen.regime).found.append(suspect.seen)
+    if result.divergence:
+        under(result.divergence.regime).divergence = result.divergence
+    if tally.by_regime or tally.skipped or tally.too_costly:
+        first = under(next(iter(tally.by_regime), space.name or "any"))
+        first.errors += tally.errors.values()
+        first.closest += filter(None, [result.closest])
+        first.out_of_reach += [*tally.skipped, *(["its cases cost too much"] if tally.too_costly else [])]
+
+
+def _confirm(claims: dict[str, Claim], work: float, workers: Workers, found: dict[Key, Evidence]) -> None:
     tasks: list[tuple[Key, Any, Any]] = []
-    tasks += [(key, confirm, _smallest(each.suspects)) for key, each in found.items() if each.suspects]
+    tasks += [(key, confirm, (_first(each), work)) for key, each in found.items() if each.suspects]
     tasks += [
-        (key, certify, sample.scenario)
+        (key, certify, (sample.scenario,))
         for key, each in found.items()
         for sample in each.samples
-        if sample.scenario and claims[key.claim].certificate
+        if claims[key.claim].certificate
     ]
-    calls = [(function, claims[key.claim], cases) for key, function, cases in tasks]
+    calls = [(function, claims[key.claim], *args) for key, function, args in tasks]
     results = workers.map(_call, calls, "Confirming", keep=lambda result: not result or bool(result.verdict))
     for (key, _, _), result in zip(tasks, results, strict=True):
         if result:
@@ -113,9 +164,14 @@ def _no_error(observations: Any) -> bool:
     return all(seen.state != "error" for seen in observations)
 
 
-def _smallest(suspects: list[Scenario]) -> list[Scenario]:
-    """A claim's own examples come first, as they say what they show."""
-    return sorted(suspects, key=lambda scenario: (not scenario.shows, scenario.size))[:SUSPECTS]
+def _first(evidence: Evidence) -> list[Scenario]:
+    """Those that failed most often come first, then a claim's own examples, which say what they show."""
+    rates = {
+        sample.scenario.name: fmean(seen.state == "violated" for seen in sample.seen)
+        for sample in evidence.samples
+        if sample.seen[0].allowed is not None
+    }
+    return sorted(evidence.suspects, key=lambda s: (-rates.get(s.name, 0), not s.shows, s.size))[:SUSPECTS]
 
 
 def _call(function: Any, *args: Any) -> Confirmation | None:

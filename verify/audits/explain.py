@@ -2,19 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from decimal import ROUND_FLOOR, Context
 
 from verify.audits.statistics import REFUTATION_ALPHA
 from verify.audits.witness import Refutation
 from verify.base.text import written
-from verify.claims.showing import shown
 
 
 def explain(refutation: Refutation) -> str:
-    attempt = refutation.attempt
-    lines = attempt.describe(simulated=attempt.ran or bool(refutation.certificate))
-    if attempt.shown:
-        lines += ["", *(f"{name} = {shown(value)}" for name, value in attempt.shown.items())]
-    return "\n".join([*lines, "", *_conclusion(refutation)])
+    lines = refutation.attempt.in_words(simulated=bool(refutation.certificate))
+    return "\n".join([*lines, "", *_conclusion(refutation)]).lstrip()
 
 
 def _conclusion(refutation: Refutation) -> Iterator[str]:
@@ -26,14 +23,19 @@ def _conclusion(refutation: Refutation) -> Iterator[str]:
         where = f" ({worst.where})" if worst.where else ""
         yield f"Measured {least}{written(worst.low)}, claimed at most {written(worst.claimed)}{where}."
     if refutation.failures is not None:
-        runs = f"{evidence['runs']} fresh runs in {'fractions' if evidence['exact'] else 'floats'}"
-        yield f"That is the first of {refutation.failures} failures in {runs}."
+        yield f"That is the first of {refutation.failures:,} failures in {evidence['runs']:,} fresh runs."
+        yield (
+            "Each was checked in fractions."
+            if evidence["exact"]
+            else "Each is far beyond the rounding of floats."
+        )
         yield f"The next line holds with confidence 1 − {REFUTATION_ALPHA:g}."
     if refutation.allowed is not None:
-        often = "1" if chance == 1 else f"at least {math.floor(chance * 10**4) / 10**4}"
+        often = "1" if chance == 1 else f"at least {Context(4, ROUND_FLOOR).create_decimal(float(chance)):g}"
         yield f"The claim fails with probability {often}; it allows {float(refutation.allowed):.3g}."
     elif refutation.log_probability is not None:
         exponent = refutation.log_probability / math.log(10)
-        yield f"Any one path with these counts has probability 10^({exponent:.4g})."
+        subject = "Any one path with these counts has" if refutation.attempt.ran else "These counts have"
+        yield f"{subject} probability 10^({exponent:.4g})."
     elif refutation.attempt.ran:
         yield "This path is certain."

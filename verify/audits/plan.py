@@ -6,27 +6,42 @@ from typing import Any, NamedTuple
 
 from verify.audits.loading import variants
 from verify.base.seeds import derived_seed
+from verify.base.work import SECOND
 from verify.claims.claim import Claim
+from verify.claims.domain import Attempt
 from verify.claims.scenario import Scenario
-from verify.claims.trial import Observation, observe
+from verify.claims.space import Space
+from verify.claims.trial import Observation, observe, trial
 from verify.domains import DOMAINS, domain_of
 from verify.domains.discounted.scenario import MDPScenario
+from verify.domains.rounding import needs_fractions, settle
 from verify.mdp.core import MDP
 from verify.runs.driver import TRACE_SIZE
-from verify.search.strategies import REGIMES
 
 RULES = ("ties", "learn_rewards", "reading")  # of the user's parameters, a claim's examples take only these
 
 
 @dataclass(frozen=True)
 class Profile:
-    examples: int  # that the search draws for a claim in a regime
+    search: float  # the work for each claim
+    confirmation: float  # the most work for each suspect
     seeds: int  # runs of a small family for a probabilistic claim; a pathwise one sees a quarter of them
     user_seeds: int  # likewise, of a small MDP that the user names
     size: int  # of a trace; what needs a longer run is skipped
 
 
-PROFILES = {"quick": Profile(48, 8, 96, TRACE_SIZE), "full": Profile(300, 128, 512, 4 * TRACE_SIZE)}
+PROFILES = {
+    "quick": Profile(5 * SECOND, 60 * SECOND, 8, 96, TRACE_SIZE),
+    "full": Profile(30 * SECOND, 360 * SECOND, 128, 512, 4 * TRACE_SIZE),
+}
+
+
+class Search(NamedTuple):
+    """The arguments of ``search``."""
+
+    space: Space
+    work: float
+    starts: Sequence[Scenario] = ()
 
 
 class Group(NamedTuple):
@@ -40,27 +55,20 @@ class Group(NamedTuple):
     pathwise: int  # how many of the seeds the pathwise claims see
 
 
-def searches(
-    claims: Sequence[Claim], base: Scenario, profile: Profile
-) -> list[tuple[Claim, str, Scenario, int]]:
-    """The arguments of ``search``.
-
-    A result that rests on many steps has more ways to fail, and gets more draws.
-    """
-    tasks = []
-    for regime in REGIMES[:1] if "vmax" in base.parameters else REGIMES:
-        for claim in claims:
-            if not claim.only_examples and not (claim.any_vmax and regime != "standard"):
-                effort = 2 if claim.any_vmax else 1 if claim.ours else max(1, len(claim.rests_on))
-                examples = profile.examples // 4 if regime == "corner" else profile.examples * effort
-                tasks.append((claim, regime, base, examples))
-    return sorted(tasks, key=lambda task: -task[3])
+def searches(claims: Sequence[Claim], base: Scenario, work: float, hints: bool) -> list[Search]:
+    """With ``hints``, a rate's family may be looked for from the claim's examples too."""
+    return [
+        Search(space, work * share, claim.examples if hints and claim.up_to else ())
+        for claim in claims
+        if not claim.only_examples
+        for space, share in domain_of(claim).spaces(claim, base)
+    ]
 
 
 def user_groups(
     claims: Sequence[Claim], mdps: Sequence[MDP], base: Scenario, profile: Profile
 ) -> list[Group]:
-    general = [claim for claim in claims if not claim.only_examples]
+    general = [claim for claim in claims if domain_of(claim).takes_mdps and not claim.only_examples]
     return [_group("user", None, with_options(MDPScenario(mdp), base), general, profile) for mdp in mdps]
 
 
@@ -108,4 +116,15 @@ def try_claims(claims: Sequence[Claim], scenario: Scenario) -> dict[str, Observa
     """Claims about one agent share one run. A case that the parameters do not suit is left out."""
     shared: dict[Any, Any] = {}
     attempts = [domain_of(claim).attempt(claim, scenario, shared=shared) for claim in claims]
-    return {each.claim.id: observe(each) for each in attempts if each.suits()}
+    return {each.claim.id: _observed(each) for each in attempts if each.suits()}
+
+
+def _observed(tried: Attempt) -> Observation:
+    """A violation with no chance in it is settled in fractions at once. Any other is confirmed later."""
+    outcome = trial(tried)
+    is_sure = outcome.state == "violated" and not (tried.ran or tried.claim.probability)
+    if needs_fractions(tried, outcome) or is_sure:
+        settled = settle(tried, outcome, 5 * SECOND)
+        if not (is_sure and settled.outcome.state == "straddles"):
+            return observe(settled.attempt, settled.outcome)
+    return observe(tried, outcome)

@@ -4,7 +4,10 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-Verdict: TypeAlias = Literal["refuted", "inconclusive", "held", "vacuous"]
+from verify.search.rates import Divergence
+
+Verdict: TypeAlias = Literal["refuted", "diverges", "inconclusive", "held", "vacuous"]
+FALLEN = ("refuted", "diverges")
 
 
 class Statistics(Struct):
@@ -60,6 +63,12 @@ class Part(Struct):
     points: list[Point]
 
 
+class ClosestCall(Struct):
+    ratio: float  # measured ÷ claimed
+    case: str  # its name, or the whole of it
+    slack: str  # such as "tight"
+
+
 class Entry(Struct, kw_only=True):
     """All that was found of one claim."""
 
@@ -86,6 +95,13 @@ class Entry(Struct, kw_only=True):
     skipped: list[str]
     parts: list[Part]
     readings: list[Part]
+    paper: str
+    domain: str
+    up_to: str | None
+    searched: dict[str, list[float]]  # the range of each variable, over the cases that met the premises
+    closest: ClosestCall | None  # of a claim that held
+    untested: list[str]
+    divergence: Divergence | None
     repair: str | None = None
     cut_by: list[str] = []  # the refuted claims that cut its argument
     cut_in: dict[str, list[str]] = {}  # the same, by regime
@@ -95,6 +111,10 @@ class Entry(Struct, kw_only=True):
     def outcome(self) -> str:
         """The verdict, or the status of a claim that has none."""
         return self.verdict or self.status
+
+    @property
+    def has_fallen(self) -> bool:
+        return self.verdict in FALLEN
 
 
 class About(Struct):
@@ -138,6 +158,8 @@ class Report(Struct):
     kind: str
     paper: About
     profile: str
+    effort: float
+    search_only: bool
     seed: int
     parameters: dict[str, Any]
     steps: int | None

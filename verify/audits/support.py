@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from verify.audits.records import Entry
+from verify.audits.records import FALLEN, Entry
 from verify.audits.verdicts import worst
 
 
@@ -23,7 +23,7 @@ def add_support(entries: list[Entry], known_regimes: Iterable[str]) -> None:
     def cut_by(id: str, regime: str) -> list[str]:
         cuts: list[str] = []
         for use in by_id[id].rests_on:
-            if verdict(use, regime) == "refuted":
+            if verdict(use, regime) in FALLEN:
                 cuts += cut_by(f"{use}.repaired", regime) if covered(id, use, regime) else [use]
             cuts += cut_by(use, regime) if use in by_id else []
         return cuts
@@ -36,6 +36,6 @@ def add_support(entries: list[Entry], known_regimes: Iterable[str]) -> None:
             regime: [other for other in by_id if other in ids] for regime, ids in cuts.items() if ids
         }
         entry.uses = {
-            use: [r for r in regimes if verdict(use, r) == "refuted" and not covered(id, use, r)]
+            use: [r for r in regimes if verdict(use, r) in FALLEN and not covered(id, use, r)]
             for use in entry.rests_on
         }

@@ -1,15 +1,18 @@
 """From evidence to verdicts."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from verify.audits import held
 from verify.audits.evidence import Evidence, Key, Sample
 from verify.audits.records import Entry, Exhibit, Part, Point, RegimeWords, Statistics, Verdict
-from verify.audits.statistics import upper_bound
+from verify.audits.statistics import DOUBT_ALPHA, lower_bound, upper_bound
 from verify.claims.claim import Claim
+from verify.claims.trial import Observation
 
-VERDICTS: tuple[Verdict, ...] = ("refuted", "inconclusive", "held", "vacuous")  # worst first
+VERDICTS: tuple[Verdict, ...] = ("refuted", "diverges", "inconclusive", "held", "vacuous")  # worst first
 MET = ("violated", "straddles", "held")  # the states of a case that met the premises, worst first
+STRADDLES = "a bracket straddles the bound. A larger m, or a longer run, narrows a bracket"
 SOURCES = ("family", "search", "user")
 REGIMES = {
     "any": RegimeWords("any Vmax", "the claim does not mention Vmax"),
@@ -33,13 +36,18 @@ def entry(claim: Claim, found: dict[Key, Evidence], alpha: float) -> Entry:
     main = [part for part in judged if part.reading is None]
     seen = [s for key in keys for s in found[key].seen]
     errors = [s.reason for s in seen if s.state == "error"]
+    errors += [error for key in keys for error in found[key].errors]
     errors += [c.reason for key in keys for c in found[key].confirmations if not c.verdict]
     errors = list({error.splitlines()[-1]: error for error in errors}.values())  # one for each message
     skipped = list(dict.fromkeys(s.reason for s in seen if s.state == "skipped"))
     if claim.only_examples and not seen:
         skipped = ["it is tried on its own examples alone"]
-    verdict = worst(part.verdict for part in main)
-    judged_ok = not errors and not (skipped and verdict == "vacuous")
+    verdict, ours = worst(part.verdict for part in main), [found[key] for key in keys if not key.variant]
+    if verdict == "vacuous" and not any(part.tried for part in main):
+        skipped += [why for each in ours for why in each.out_of_reach]
+    judged_ok = verdict == "refuted" or not (
+        errors or (skipped and verdict == "vacuous")
+    )  # A witness stands.
     samples = [point.statistics for part in main for point in part.points if point.statistics]
     return Entry(
         id=claim.id,
@@ -64,53 +72,82 @@ def entry(claim: Claim, found: dict[Key, Evidence], alpha: float) -> Entry:
         skipped=skipped[:3],
         parts=main,
         readings=[part for part in judged if part.reading is not None],
+        paper=claim.paper.name,
+        domain=claim.domain,
+        up_to=claim.up_to,
+        searched=held.searched(ours),
+        closest=held.closest_call(claim, main, ours) if verdict == "held" and judged_ok else None,
+        untested=held.untested(ours) if verdict == "held" else [],
+        divergence=next((each.divergence for each in ours if each.divergence), None),
     )
 
 
 def bounds_needed(claim: Claim, evidence: Evidence) -> int:
-    return sum(sample.scenario is not None for sample in evidence.samples) if claim.probability else 0
+    return len(evidence.samples) if claim.probability else 0
 
 
 def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
-    seen, confirmations = evidence.seen, evidence.confirmations
-    states = Counter(s.state for s in seen)
+    seen, counts, confirmations = evidence.seen, evidence.counts, evidence.confirmations
+    points = [point for sample in evidence.samples if (point := _named_point(sample, alpha))]
+    doubts = list(dict.fromkeys(_doubts(evidence, points)))
     verdicts = [c.verdict for c in confirmations if c.verdict]
-    doubts = [c.reason for c in confirmations if c.verdict == "inconclusive"]
-    if states["straddles"]:
+    if evidence.divergence:
+        verdicts.append("diverges")
+    if doubts:
         verdicts.append("inconclusive")
-        doubts.append("a bracket straddles the bound")
-    if states["held"]:
+    if any(s.state == "held" for s in seen) or any(each.held for each in counts):
         verdicts.append("held")
+    unmet = sum(
+        (Counter(each.unmet) for each in counts), Counter(s.reason for s in seen if s.state == "unmet")
+    )
     return Part(
         reading=key.variant,
         regime=key.regime,
         source=key.source,
         mdp=key.mdp,
         verdict=worst(verdicts),
-        cases=sum(s.state in MET for s in seen),
-        tried=len(seen),
-        worst_ratio=_largest([*(s.ratio for s in seen), *(c.ratio for c in confirmations)]),
-        unmet=dict(Counter(s.reason for s in seen if s.state == "unmet").most_common()),
+        cases=sum(s.state in MET for s in seen) + sum(each.met for each in counts),
+        tried=len(seen) + sum(each.tried for each in counts),
+        worst_ratio=_largest([*(s.ratio for s in seen + evidence.kept), *(c.ratio for c in confirmations)]),
+        unmet=dict(unmet.most_common()),
         doubts=doubts,
         witnesses=[
             Exhibit(c.path, c.witness["evidence"]["kind"], c.shows, c.text)
             for c in confirmations
             if c.witness
         ],
-        points=[point for sample in evidence.samples if (point := _point(sample, alpha))],
+        points=points + [_point(s) for s in evidence.kept if s.state in MET],
     )
 
 
-def _point(sample: Sample, alpha: float) -> Point | None:
-    """One case's worst result. The seeds of one case are a random sample; the search's tries are not."""
+def _doubts(evidence: Evidence, points: list[Point]) -> Iterator[str]:
+    yield from (c.reason for c in evidence.confirmations if c.verdict == "inconclusive")
+    yield from (s.reason or STRADDLES for s in evidence.seen if s.state == "straddles")
+    yield from (doubt for counts in evidence.counts for doubt in counts.doubts)
+    is_refuted = any(c.verdict == "refuted" for c in evidence.confirmations)
+    for s in (point.statistics for point in points if point.statistics and not is_refuted):
+        if lower_bound(s.failures, s.runs, DOUBT_ALPHA) > s.claimed:
+            yield (
+                f"{s.failures} of {s.runs} runs on {s.mdp} failed, against a claimed {s.claimed:.3g}, but "
+                "fresh runs did not confirm it. More would settle it: try --profile full"
+            )
+
+
+def _point(seen: Observation) -> Point:
+    point = Point(seen.state, seen.low, seen.high, seen.claimed, seen.ratio, seen.known, seen.reachable)
+    point.steered = seen.steered or None
+    return point
+
+
+def _named_point(sample: Sample, alpha: float) -> Point | None:
+    """One case's worst result. Its seeds are a random sample, which the search's tries are not."""
     met, scenario = [s for s in sample.seen if s.state in MET], sample.scenario
     if not met:
         return None
     top = max(met, key=lambda s: (-MET.index(s.state), s.ratio or 0))
-    point = Point(top.state, top.low, top.high, top.claimed, top.ratio, top.known, top.reachable)
-    if scenario:
-        point.mdp, point.where, point.steered = scenario.name, top.where, scenario.steered
-    if scenario and top.allowed is not None:
+    point = _point(top)
+    point.mdp, point.where, point.steered = scenario.name, top.where, scenario.steered
+    if top.allowed is not None:
         k, n = sum(s.state != "held" for s in met), len(met)
         upper = min(1.0, upper_bound(k, n, alpha) + max(s.departure for s in met))
         point.statistics = Statistics(scenario.name, k, n, upper, top.allowed, flagged=upper > top.allowed)

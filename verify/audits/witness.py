@@ -1,17 +1,19 @@
 """A witness is a case and the evidence that a claim fails on it. It is data, and names no code to run.
 
 Evidence is of three kinds. A *path* is what chance did, replayed in fractions: it refutes a pathwise
-claim, and a probabilistic one if no step had an alternative. *Seeds* are fresh runs, drawn again on replay
-from seeds that the case itself determines. A *certificate* is the claim's own closed-form bound.
+claim, and a probabilistic one if it is certain, or its samples alone are likelier than is allowed. *Seeds*
+are fresh runs, drawn again on replay from seeds that the case itself determines. A *certificate* is the
+claim's own closed-form bound.
 """
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from verify.audits.statistics import REFUTATION_ALPHA, lower_bound
+from verify.audits.fresh_runs import FreshRuns, run_afresh
 from verify.base.arithmetic import Number
 from verify.base.files import FORMAT
-from verify.base.seeds import derived_seed, digest
+from verify.base.seeds import digest
 from verify.base.text import written
 from verify.claims.claim import Certificate, Claim
 from verify.claims.comparison import Unmet
@@ -19,9 +21,10 @@ from verify.claims.domain import Attempt
 from verify.claims.scenario import Scenario
 from verify.claims.trial import Outcome, premises, traceback_of, trial
 from verify.domains import attempt, domain_of
+from verify.domains.rounding import FLOATS_USED
 from verify.runs.driver import TRACE_SIZE
 
-MAX_RUNS = 1024
+USUAL_RUNS, MOST_RUNS = 4096, 200_000  # the first is enough for a rate of 0.03 against a claimed 0.01
 
 
 class Rejected(Exception):
@@ -38,11 +41,9 @@ class Raised(Rejected):
 
 
 class TooFewFailures(Rejected):
-    def __init__(self, failures: int, undecided: int, runs: int, allowed: Number) -> None:
-        super().__init__(
-            f"{failures} of {runs} fresh runs failed, which does not show a chance above {float(allowed):.3g}"
-        )
-        self.suspicious = failures + undecided > allowed * runs
+    def __init__(self, runs: FreshRuns) -> None:
+        super().__init__(runs.in_words())
+        self.casts_doubt = runs.casts_doubt
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Refutation:
         document = {
             "format": FORMAT,
             "kind": "witness",
+            "paper": claim.paper.name or None,
             "claim": claim.id,
             "agent": claim.agent and claim.agent.name,
             "regime": self.attempt.regime,
@@ -83,41 +85,38 @@ def examine(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refut
 def _path(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutation:
     replayed = domain_of(claim).replay(claim, scenario, evidence)
     outcome = trial(replayed)
-    if replayed.answers.made != list(scenario.choices or ())[: len(replayed.answers.made)]:
+    if (made := replayed.answers.stored()) != list(scenario.choices or ())[: len(made)]:
         raise Rejected("the recorded choices do not fit the claim")
     _require_violation(outcome)
     if outcome.worst and not outcome.worst.exact:
-        raise Rejected("the check used floats in an exact run: use verify.log, verify.sqrt and case.number")
+        raise Rejected(FLOATS_USED)
     log_probability = replayed.log_probability()
     if log_probability is None:
         return Refutation(replayed, outcome, evidence, 1, outcome.allowed)
-    if claim.probability:
-        raise Rejected("one path that was not certain cannot refute a probabilistic claim")
-    return Refutation(replayed, outcome, evidence, log_probability=log_probability)
+    if outcome.allowed is None:
+        return Refutation(replayed, outcome, evidence, log_probability=log_probability)
+    chance = math.exp(log_probability) * (1 - 1e-9)  # less the rounding of floats
+    if not (replayed.run_is_certain and chance > outcome.allowed):
+        raise Rejected("a path that was not certain, or likelier than the claim allows, does not refute it")
+    return Refutation(replayed, outcome, evidence, chance, outcome.allowed, log_probability)
 
 
 def _seeds(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutation:
-    """A run that outgrows the evidence's ``size`` is cut short, and counts only if it has failed by then."""
-    runs, root, room = evidence["runs"], scenario.to_json(), min(evidence["size"], TRACE_SIZE)
-    if not (claim.probability and runs in range(1, MAX_RUNS + 1)):
+    """A run that outgrows the evidence's ``size`` is cut short, and counts only if it has failed by then.
+
+    The first release stored no ``most``, and its seeds depended on the number of ``runs``.
+    """
+    most, stream = evidence.get("most", USUAL_RUNS), None if "most" in evidence else evidence["runs"]
+    if not (claim.probability and most in range(1, MOST_RUNS + 1)):
         raise Rejected("fresh seeds refute only a probabilistic claim")
-    first, failures, undecided, departure = None, 0, 0, 0.0
-    for i in range(runs):
-        fresh = attempt(
-            claim, replace(scenario, seed=derived_seed(root, runs, i), room=room), evidence["exact"]
-        )
-        outcome = trial(fresh)
-        if outcome.state == "error":
-            raise Raised(outcome.reason)
-        failures += outcome.state == "violated"
-        undecided += outcome.state in ("straddles", "skipped")
-        departure = max(departure, fresh.coverage.departure)
-        first = first or ((fresh, outcome) if outcome.state == "violated" else None)
-    chance = lower_bound(failures, runs, REFUTATION_ALPHA) - departure
-    allowed = claim.probability(fresh.setting)
-    if not (first and chance > allowed):
-        raise TooFewFailures(failures, undecided, runs, allowed)
-    return Refutation(*first, evidence, chance, allowed, failures=failures)
+    scenario = replace(scenario, room=min(evidence["size"], TRACE_SIZE))
+    found = run_afresh(claim, scenario, stream, most, evidence["exact"])
+    if found.error:
+        raise Raised(found.error)
+    if not (found.first and found.refutes):
+        raise TooFewFailures(found)
+    evidence = evidence | {"runs": found.runs}
+    return Refutation(*found.first, evidence, found.chance, found.allowed, failures=found.failures)
 
 
 def _certificate(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutation:

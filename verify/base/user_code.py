@@ -67,6 +67,12 @@ def _is_users_file(file: str) -> bool:
     return path.suffix == ".py" and not (installed or any(map(path.is_relative_to, folders)))
 
 
+@cache
+def is_claims_file(file: str) -> bool:
+    """Whether the code of a file belongs to a user or to a built-in paper."""
+    return Path(file).is_relative_to(_OURS[-1]) or _is_users_file(file)
+
+
 def _load_path(path: Path) -> ModuleType:
     """A file in a paper's folder is imported as a part of it, so that it finds its paper."""
     for folder in takewhile(lambda folder: (folder / "__init__.py").is_file(), path.parents):

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from verify.base.arithmetic import Number, rational
+from verify.base.arithmetic import Array, Number, rational
+from verify.claims.questions.names import name_at
+from verify.claims.questions.numbers import Integer, Real
+from verify.claims.questions.question import Choice, Question
+from verify.claims.questions.vectors import Counts, Simplex
 
 if TYPE_CHECKING:
     from verify.claims.domain import Attempt
@@ -28,9 +33,28 @@ class Case:
 
         The search picks, and shrinks toward the first option; a witness records the picks.
         """
-        if shape is not None:
-            return np.array([self.choose(options) for _ in range(np.prod(shape))]).reshape(shape)
-        return options[self._attempt.answers.ask(len(options))]
+        name = _name_in_claim()
+        if shape is None:
+            return options[self._ask(name, Choice(len(options)))]
+        picks = [options[self._ask(name, Choice(len(options)))] for _ in range(np.prod(shape))]
+        return np.array(picks).reshape(shape)
+
+    def real(self, low: Number, high: Number) -> Number:
+        """Any number from low to high. A finite end is included, and an end may be infinite."""
+        return self._ask(_name_in_claim(), Real(low, high))
+
+    def integer(self, low: Number, high: Number) -> int:
+        """Any whole number from low to high. In an exact case, dividing it gives a fraction."""
+        return self._ask(_name_in_claim(), Integer(low, high))
+
+    def simplex(self, n: int) -> Array:
+        """Any probability vector with n entries, some of which may be 0."""
+        return self._ask(_name_in_claim(), Simplex(n))
+
+    def sample(self, p: Any, n: int) -> Array:
+        """The counts of n draws from the vector p. In a pathwise claim they are any that are possible."""
+        question = Counts(p, n)
+        return question.value(self._attempt.sample(_name_in_claim(), question), self._attempt.exact)
 
     def number(self, value: Number) -> Number:
         """A constant in this case's arithmetic."""
@@ -40,9 +64,17 @@ class Case:
         """Have a witness print these too."""
         self._attempt.shown |= values
 
+    def _ask(self, name: str, question: Question) -> Any:
+        return question.value(self._attempt.answers.ask(name, question), self._attempt.exact)
+
     def __getattr__(self, name: str) -> Any:
         if hasattr(attribute := getattr(type(self), name, None), "__get__"):
             return cast(property, attribute).__get__(
                 self
             )  # It raised an AttributeError of its own, which must not be hidden.
         raise AttributeError(f"this claim's domain gives a case no {name!r}")
+
+
+def _name_in_claim() -> str:
+    caller = sys._getframe(2)
+    return name_at(caller.f_code, caller.f_lasti)

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -48,7 +49,10 @@ class Claim:
     quantity: str
     ours: bool
     certificate: Callable[[Case], Certificate] | None
-    domain: str = "discounted"
+    domain: str
+    up_to: str | None
+    limits: tuple[str, ...]
+    constant: tuple[float, float] | None
     paper: Paper = NO_PAPER  # set as the claim is loaded
 
     def __call__(self, case: Case) -> Checks:
@@ -79,6 +83,10 @@ def claim(
     quantity: str = "",
     ours: bool = False,
     certificate: Callable[[Case], Certificate] | None = None,
+    domain: str = "discounted",
+    up_to: str | None = None,
+    limits: Sequence[str] = (),
+    constant: float | tuple[float, float] | None = None,
 ) -> Callable[[Callable[[Case], Checks | Comparison]], Claim]:
     """Declare a claim. The function takes a ``Case``, calls ``require`` and yields ``at_most``.
 
@@ -96,7 +104,20 @@ def claim(
     quantity: what is measured, for its figure's axis. Without it no figure is drawn.
     ours: it is the auditor's statement and not the paper's, as every ``ID.variant`` is.
     certificate: a closed-form bound on its failure probability, tried on its examples.
+    domain: "discounted", or "plain" for a claim with no MDP and no agent.
+    up_to: "constant" if the bound is an O(·), and "logs" if it is an Õ(·).
+    limits: the variables that such a rate speaks of, if not all.
+    constant: a factor of the bound, or that and its power there, for the report to say what it could be.
     """
+    if up_to not in (None, "constant", "logs") or (limits and not up_to):
+        raise InputError(f'{id}: up_to must be "constant" or "logs", and limits goes with it; not {up_to!r}')
+    factor: Any = constant if constant is None or isinstance(constant, tuple) else (constant, 1)
+    if factor and not (
+        len(factor) == 2 and all(isinstance(x, int | float | Fraction) and x > 0 for x in factor)
+    ):
+        raise InputError(
+            f"{id}: constant must be a number above 0, or such a number and its power in the bound"
+        )
     if not (isinstance(id, str) and re.fullmatch(r"\w[\w.-]{0,79}", id)):
         raise InputError(f'write @claim("an-id"), with letters, digits, "-", "_" and "."; not {id!r:.60}')
     if probability is not None and not callable(probability):
@@ -110,7 +131,8 @@ def claim(
         return Claim(
             id, check, " ".join(statement.split()), " ".join(remark.split()), source, _names(rests_on),
             probability, agent, any_m, any_vmax, tuple(examples), only_examples, _names(readings),
-            _names(covers), quantity, ours or id.endswith(".repaired"), certificate,
+            _names(covers), quantity, ours or id.endswith(".repaired"), certificate, domain, up_to,
+            _names(limits), factor,
         )  # fmt: skip
 
     return declare

@@ -4,22 +4,30 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from random import Random
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from verify.base.arithmetic import Array, to_float
 from verify.base.errors import InputError
+from verify.base.work import charges_itself
 from verify.claims.case import Case
 from verify.claims.claim import Claim
-from verify.claims.questions import Answers
+from verify.claims.questions.answers import Answers
+from verify.claims.questions.numbers import Integer, Real
+from verify.claims.questions.question import Choice, Pick
+from verify.claims.questions.vectors import Counts
 from verify.claims.scenario import Scenario
+from verify.claims.showing import assignments
+from verify.claims.space import Space
 
 
 class Coverage(NamedTuple):
-    """How much a run learned, and how far its law may be from the exact one."""
+    """How many pairs a run learned, and how many it could have."""
 
     known: int | None = None
     reachable: int | None = None
-    departure: float = 0.0
 
 
 class Attempt(ABC):
@@ -30,10 +38,53 @@ class Attempt(ABC):
 
     def __init__(self, claim: Claim, scenario: Scenario, exact: bool = False) -> None:
         self.claim, self.scenario, self.exact = claim, scenario, exact
-        # What a probabilistic claim says "for every" of must not change with the seed.
-        by_seed = scenario.choices is None and not claim.probability
-        self.answers = Answers(scenario.choices or (), Random(scenario.seed if by_seed else 0))
+        self.start_again()
+
+    def start_again(self) -> None:
+        """Forget what the claim has asked and drawn, so that it can be run once more on the same case."""
+        self.answers = Answers(self.scenario.choices or (), self._seed_of_answers)
         self.shown: dict[str, Any] = {}
+        self._generator: np.random.Generator | None = None
+
+    @property
+    def _seed_of_answers(self) -> int:
+        """What a probabilistic claim says "for every" of must not change with the seed of its runs."""
+        return self.scenario.draw if self.claim.probability else self.scenario.seed + self.scenario.draw
+
+    @charges_itself
+    def sample(self, name: str, question: Counts) -> list[int]:
+        if self.scenario.picks_samples or not self.claim.probability:
+            return self.answers.ask(name, question)
+        self._generator = self._generator or np.random.default_rng([self.scenario.seed, 1])
+        self.answers.made.append(
+            Pick(name, question, self.draw_counts(self._generator, question.p, question.n))
+        )
+        return self.answers.made[-1].answer
+
+    @staticmethod
+    @abstractmethod
+    def draw_counts(rng: np.random.Generator, p: Array, n: int) -> list[int]: ...
+
+    def as_scenario(self) -> Scenario:
+        """Its scenario, with the answers that were given."""
+        return replace(self.scenario, choices=tuple(self.answers.made))
+
+    @property
+    def has_asked(self) -> bool:
+        return bool(self.answers.made)
+
+    def variables(self) -> dict[str, list[float]]:
+        """The values of each number that a report gives the searched range of."""
+        found: dict[str, list[float]] = {}
+        for name, question, answer in self.answers.made:
+            if isinstance(question, Real | Integer):
+                found.setdefault(name, []).append(to_float(answer))
+        return {name: [min(values), max(values)] for name, values in found.items()}
+
+    @property
+    def unit(self) -> float:
+        """The size of the numbers that the claim is likely to work with."""
+        return 1.0
 
     @property
     @abstractmethod
@@ -54,6 +105,24 @@ class Attempt(ABC):
         except (Exception, SystemExit) as error:
             return not isinstance(error, InputError)
         return True
+
+    @property
+    def has_setting(self) -> bool:
+        """It has none if that raised, or has not been read."""
+        return "setting" in vars(self)
+
+    def in_words(self, simulated: bool = False) -> list[str]:
+        """The case, the answers and what the claim chose to show."""
+        answers: dict[str, list[Any]] = {}
+        for name, question, answer in self.answers.made:
+            if not isinstance(question, Choice):
+                answers.setdefault(name, []).append(question.value(answer, self.exact))
+        values = {name: each[0] if len(each) == 1 else each for name, each in answers.items()} | self.shown
+        lines, named = (
+            self.describe(simulated or self.ran),
+            [assignments({name: x}) for name, x in values.items()],
+        )
+        return [*lines, "", *named] if len(lines) > 1 and named else lines + named
 
     def require_premises(self) -> None:
         """Require what every claim of this paper and domain does."""
@@ -87,13 +156,26 @@ class Attempt(ABC):
     def coverage(self) -> Coverage:
         return Coverage()
 
+    @property
+    def departure(self) -> float:
+        """How far the law of its run may be from the exact one."""
+        return 0.0
+
     def path(self) -> dict[str, Any]:
         """What chance did, as the evidence of a witness."""
         return {"kind": "path", "script": None}
 
     def log_probability(self) -> float | None:
-        """That of a replayed path, or None if the path was certain."""
-        return None
+        """That of the samples and, in a replay, of the run. None if nothing had an alternative."""
+        logarithms = [
+            p.question.log_probability(p.answer) for p in self.answers.made if isinstance(p.question, Counts)
+        ]
+        return sum(logarithms) if any(logarithms) else None
+
+    @property
+    def run_is_certain(self) -> bool:
+        """Whether it is known that no step of a run had an alternative."""
+        return not self.ran
 
     def beginnings(self) -> Iterator[Attempt]:
         """The same try with its run whole, and then cut after ever more of it, if it is long."""
@@ -103,11 +185,6 @@ class Attempt(ABC):
     def affordable(self) -> bool:
         """Whether it can be tried again in fractions."""
         return True
-
-    @property
-    def work(self) -> int:
-        """About how costly a fresh seed is in fractions."""
-        return 1
 
     @property
     def recorded(self) -> int:
@@ -127,9 +204,13 @@ class Domain(ABC):
     ) -> Attempt:
         """Attempts on one scenario that are given the same ``shared`` dict share their runs."""
 
+    @abstractmethod
+    def spaces(self, claim: Claim, base: Scenario) -> list[tuple[Space, float]]:
+        """Where to search, each with its share of the work. ``base`` holds what the user gave."""
+
     def replay(self, claim: Claim, scenario: Scenario, path: dict[str, Any]) -> Attempt:
         """An attempt in fractions, in which chance does what ``Attempt.path`` recorded."""
-        return self.attempt(claim, scenario, exact=True)
+        return self.attempt(claim, replace(scenario, picks_samples=True), exact=True)
 
     def read(self, data: dict[str, Any]) -> Scenario:
         """The scenario of which this is the JSON."""

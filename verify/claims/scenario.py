@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, Self
 
 from verify.base.arithmetic import rational, read_fraction
+from verify.claims.questions.question import Pick
 
 NUMBERS = ("gamma", "epsilon", "delta", "vmax")  # the parameters that are stored as fractions
 
@@ -18,14 +19,23 @@ class Scenario:
     parameters: Any = field(default_factory=dict)
     seed: int = 0
     choices: tuple[Any, ...] | None = None  # the answers to the claim's questions; None leaves them to chance
+    draw: int = 0  # seeds the answers that ``choices`` does not give
+    picks_samples: bool = (
+        False  # those answers give ``case.sample`` its counts, even in a probabilistic claim
+    )
     shows: str = ""  # what an example is there to show
     steps: int | None = None  # the length of a run, if the case has one
     engine: str | None = None
     room: int | None = None  # about how many numbers a run may record before it is cut short
 
     @property
+    def picks(self) -> tuple[Pick, ...]:
+        """The answers of a scenario that has been tried, with their questions."""
+        return self.choices or ()
+
+    @property
     def name(self) -> str:
-        return self.shows or "its own values"
+        return "a case of the search"
 
     @property
     def size(self) -> int:
@@ -44,7 +54,8 @@ class Scenario:
         """The case as a witness holds it. Numbers are written as fractions."""
         given = {key: value for key, value in sorted(self.parameters.items()) if value is not None}
         given |= {key: str(rational(given[key])) for key in _numbers_in(given)}
-        return {"parameters": given, "choices": list(self.choices or ())}
+        choices = [c.question.stored(c.answer) if isinstance(c, Pick) else c for c in self.choices or ()]
+        return {"parameters": given, "choices": choices}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Scenario:

@@ -1,5 +1,6 @@
 """Values, as a witness prints them."""
 
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
@@ -14,10 +15,14 @@ def shown(value: Any) -> str:
         rows = (f"({x}, {a}) → {shown_row(value.row(x, a))}" for x, a in np.ndindex(value.N, value.K))
         return first_few(rows, 12, "; ")
     if isinstance(value, np.ndarray | list | tuple):
-        return f"({first_few(map(shown, value), 12)})"
+        return f"({first_few(map(shown, value), 24)})"
     if isinstance(value, Real):
         return written(value.item() if isinstance(value, np.generic) else value)
     return str(value)
+
+
+def assignments(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {shown(value)}" for name, value in values.items())
 
 
 def shown_row(row: dict[int, Any]) -> str:

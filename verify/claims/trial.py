@@ -3,17 +3,23 @@
 import math
 import traceback
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 from msgspec import Struct
 
-from verify.base.arithmetic import Number
-from verify.claims.comparison import Comparison, Unmet, collect, require
+from verify.base.arithmetic import Number, to_float
+from verify.base.errors import InputError
+from verify.base.functions import more_digits
+from verify.claims.comparison import NO_RATIO, Beyond, Checking, Comparison, Unmet, collect, require
 from verify.claims.domain import Attempt
 
 State = Literal["violated", "straddles", "held", "unmet", "skipped", "error"]
 
+UNMET = -1000.0  # the closeness of a case that meets no premise
+FAINT = 1e-20  # an excess in fractions below this is checked with more digits
 HINTS = {  # for an error whose message has these words
     "type Fraction": "the numbers are fractions here: verify.log and verify.sqrt take those too",
     "pyobject": "the numbers are fractions here, which Numba cannot take: call the function's .py_func",
@@ -24,9 +30,13 @@ HINTS = {  # for an error whose message has these words
 @dataclass(frozen=True)
 class Outcome:
     state: State
-    reason: str = ""  # for the last three states: the premise, what could not be afforded, the traceback
+    reason: str = ""  # the premise that is unmet, what could not be afforded, or the traceback
     worst: Comparison | None = None
     allowed: Number | None = None  # the failure probability that is claimed
+    closeness: float = UNMET  # what the search climbs on
+    excess: float = 0.0  # of a violation, the most by which a bound is passed
+    size: float = 0.0  # and the size of the numbers there
+    is_arithmetic_error: bool = False  # floats may be the cause
 
 
 class Observation(Struct):
@@ -44,31 +54,68 @@ class Observation(Struct):
     known: int | None = None
     reachable: int | None = None
     departure: float = 0.0
+    steered: bool = False
+    asks: bool = False  # the claim asked for a value, and so has something that a search could vary
+    variables: dict[
+        str, list[float]
+    ] = {}  # of a case that met the premises, as ``Attempt.variables`` gives them
 
 
 def trial(attempt: Attempt) -> Outcome:
+    checking = Checking(is_rate=bool(attempt.claim.up_to))
     try:
-        allowed = premises(attempt)
-        comparisons = collect(lambda: attempt.claim(attempt.case()))
+        with np.errstate(all="ignore"):
+            allowed = premises(attempt)
+            checking.premises_met += 1
+            comparisons = collect(lambda: attempt.claim(attempt.case()), checking)
+            if attempt.exact and any(c.state == "violated" and _is_faint(c) for c in comparisons):
+                comparisons = _less_rounding(attempt, comparisons)
     except Unmet as premise:
-        return _no_evidence(attempt, str(premise))
+        return _no_evidence(attempt, str(premise), checking.premises_met)
+    except Beyond as why:
+        return Outcome("skipped", str(why))
+    except MemoryError:
+        return Outcome("skipped", "the case does not fit in memory")
     except (Exception, SystemExit) as error:
-        return Outcome("error", traceback_of(error))
-    for comparison in comparisons:
-        if comparison.state == "violated":
-            return Outcome("violated", worst=comparison, allowed=allowed)
+        is_arithmetic = isinstance(error, ArithmeticError | ValueError) and not isinstance(error, InputError)
+        return Outcome("error", traceback_of(error), is_arithmetic_error=is_arithmetic)
+    if violated := [c for c in comparisons if c.state == "violated"]:
+        widest = max(violated, key=lambda c: c.excess)
+        size = min(abs(to_float(widest.low)), abs(to_float(widest.claimed)))
+        closeness = max(math.log(min(c.ratio or 1e6, 1e300)) if c.low > 0 else 0 for c in violated)
+        return Outcome("violated", "", violated[0], allowed, closeness, widest.excess, size)
     for comparison in comparisons:
         if comparison.state == "straddles" and attempt.unsettled:
             return _no_evidence(attempt, "a run that settles, or that is long enough to reach the bound")
         if comparison.state == "straddles":
-            return Outcome("straddles", worst=comparison, allowed=allowed)
+            return Outcome("straddles", "", comparison, allowed, NO_RATIO)
     held = [comparison for comparison in comparisons if comparison.state == "held"]
     if not held:
-        return _no_evidence(attempt, "a case that could break the bound")
+        return _no_evidence(attempt, "a case that could break the bound", checking.premises_met + 1)
     if lacking := attempt.lacks:
-        return _no_evidence(attempt, lacking)
-    worst = max(held, key=lambda c: -math.inf if c.ratio is None else c.ratio)
-    return Outcome("held", worst=worst, allowed=allowed)
+        return _no_evidence(attempt, lacking, checking.premises_met + 1)
+    worst = max(held, key=lambda c: -math.inf if (ratio := c.ratio) is None else ratio)
+    return Outcome("held", "", worst, allowed, max(c.closeness for c in held))
+
+
+def _is_faint(comparison: Comparison) -> bool:
+    return comparison.excess < FAINT * max(1, abs(to_float(comparison.claimed)))
+
+
+def _less_rounding(attempt: Attempt, comparisons: list[Comparison]) -> list[Comparison]:
+    """Logarithms and roots are rounded even here. An excess that more digits change is no violation."""
+    attempt.start_again()
+    with more_digits():
+        finer = collect(lambda: attempt.claim(attempt.case()), Checking(is_rate=bool(attempt.claim.up_to)))
+
+    def is_real(rough: Comparison, fine: Comparison) -> bool:
+        excess, finer_excess = rough.low - rough.claimed, fine.low - fine.claimed
+        return fine.state == "violated" and abs(excess - finer_excess) < excess / 100
+
+    return [
+        Comparison("held", 0, 0, 0) if c.state == "violated" and _is_faint(c) and not is_real(c, fine) else c
+        for c, fine in zip(comparisons, chain(finer, repeat(Comparison("trivial"))), strict=False)
+    ]
 
 
 def premises(attempt: Attempt) -> Number | None:
@@ -84,17 +131,19 @@ def premises(attempt: Attempt) -> Number | None:
 def observe(attempt: Attempt, outcome: Outcome | None = None) -> Observation:
     outcome = outcome or trial(attempt)
     seen = Observation(outcome.state, outcome.reason, attempt.regime, **attempt.coverage._asdict())
+    seen.departure, seen.steered, seen.asks = attempt.departure, attempt.scenario.steered, attempt.has_asked
     if worst := outcome.worst:
+        seen.variables = attempt.variables()
         seen.ratio, seen.where = worst.ratio, worst.where
-        seen.low, seen.high, seen.claimed = float(worst.low), float(worst.high), float(worst.claimed)
+        seen.low, seen.high, seen.claimed = map(to_float, (worst.low, worst.high, worst.claimed))
         seen.allowed = None if outcome.allowed is None else float(outcome.allowed)
     return seen
 
 
-def _no_evidence(attempt: Attempt, premise: str) -> Outcome:
+def _no_evidence(attempt: Attempt, premise: str, met: int = 0) -> Outcome:
     if attempt.stopped:
-        return Outcome("skipped", f"the run did not finish: {attempt.stopped}")
-    return Outcome("unmet", premise)
+        return Outcome("skipped", attempt.stopped)
+    return Outcome("unmet", premise, closeness=UNMET + min(met, 500))
 
 
 def traceback_of(error: BaseException) -> str:

@@ -1,12 +1,12 @@
 """The ``mormax`` command, with a file for each subcommand. Each imports what it needs only once it is called.
 
-Exit 0: it ran. Exit 1: a witness failed, or --fail-on-refuted met a refutation. Exit 2: bad input.
+Exit 0: it ran. Exit 1: a witness failed, or --fail-on-refuted met a claim that fell or raised.
+Exit 2: bad input.
 """
 
 import importlib
 import os
 import sys
-import tempfile
 from typing import Any
 
 import typer
@@ -49,11 +49,9 @@ app.add_typer(_group("Repeat an experiment that a paper's notes report.", cls=St
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)  # or it litters the user's folder
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # cores go to tasks, not to small products
-        try:
-            app()
-        except InputError as error:
-            print(f"Error: {printable(str(error))}", file=sys.stderr)
-            sys.exit(2)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The cores go to tasks, and not to small products.
+    try:
+        app()
+    except InputError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

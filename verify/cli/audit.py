@@ -19,12 +19,16 @@ def audit(
     claims: o.Claims = None,
     agent: o.Agent = None,
     profile: Annotated[str, Option("--profile", metavar="quick|full", help="How hard to try.")] = "quick",
+    effort: o.Effort = 1,
+    search_only: Annotated[
+        bool, Option("--search-only", help="Try no family, example or certificate.")
+    ] = False,
     seed: o.Seed = 0,
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
     out: o.Out = Path("audit"),
     fail_on_refuted: Annotated[
-        bool, Option("--fail-on-refuted", help="Exit with 1 if a claim is refuted.")
+        bool, Option("--fail-on-refuted", help="Exit with 1 if a claim is refuted, diverges or raises.")
     ] = False,
     gamma: o.Gamma = None,
     epsilon: o.Epsilon = None,
@@ -58,8 +62,8 @@ def audit(
         *(loaded(spec, start, episodes) for spec in mdps or ()), claims=claims, only=only or (), agent=agent,
         profile=profile, seed=seed, steps=steps, engine=engine, out=out, jobs=jobs, scheduler=scheduler,
         progress=True, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties, reading=reading,
-        learn_rewards=learn_rewards, paper=paper,
+        learn_rewards=learn_rewards, paper=paper, effort=effort, search_only=search_only,
     )  # fmt: skip
     print_audit(result.report, out)
-    if fail_on_refuted and "refuted" in result.verdicts.values():
+    if fail_on_refuted and any(claim.has_fallen or claim.status == "error" for claim in result.report.claims):
         raise Exit(1)

@@ -15,6 +15,7 @@ def figures(
     ] = None,
     paper: o.Paper = None,
     claims: o.Claims = None,
+    effort: o.Effort = 1,
     seed: o.Seed = 0,
     pdf: o.Pdf = False,
     jobs: o.Jobs = None,
@@ -33,6 +34,6 @@ def figures(
     from verify.studies import Study
 
     study = Study(out, seed=seed, pdf=pdf, jobs=jobs, scheduler=scheduler, progress=True, resume=False)
-    draw_figures(study, paper=paper, claims=claims, only=only or ())
+    draw_figures(study, paper=paper, claims=claims, only=only or (), effort=effort)
     for path in study.written:
         say(str(path))

@@ -68,6 +68,7 @@ Episodes = Annotated[
 Start = Annotated[
     str | None, Option("--start", metavar="STATE", help="The first state. [default: a file's lowest]")
 ]
+Effort = Annotated[float, Option("--effort", metavar="X", help="Multiply the search's work for each claim.")]
 Seed = Annotated[int, Option("--seed", help="One seed gives one result, whatever --jobs is.")]
 Jobs = Annotated[int | None, Option("--jobs", help="Processes to use. [default: every core]")]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")]

@@ -4,8 +4,9 @@ from verify.claims.claim import Claim
 from verify.claims.domain import Attempt, Domain
 from verify.claims.scenario import Scenario
 from verify.domains.discounted.domain import Discounted
+from verify.domains.plain import Plain
 
-DOMAINS: dict[str, Domain] = {"discounted": Discounted()}
+DOMAINS: dict[str, Domain] = {"discounted": Discounted(), "plain": Plain()}
 
 
 def domain_of(claim: Claim) -> Domain:

@@ -22,7 +22,7 @@ import numpy as np
 
 from verify.base.user_code import is_users
 
-LIBRARIES = ("hypothesis", "numba", "numpy", "python-flint", "scipy")
+LIBRARIES = ("numba", "numpy", "python-flint", "scipy")
 
 
 @cache

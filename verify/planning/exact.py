@@ -7,6 +7,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.base.arithmetic import Array, rationals
+from verify.base.work import spend
 from verify.planning import floats
 from verify.planning.problem import Problem
 
@@ -40,10 +41,13 @@ def mix(*arrays: Array) -> tuple[Array, ...]:
 
 
 def _in_flint(problem: Problem) -> Problem:
+    spend(100 + 25 * len(problem.succ))
     return Problem(*problem[:3], *map(_to_flint, problem[3:]))
 
 
 def _row_values(problem: Problem, V: Array) -> Array:
+    words = max(value.height_bits() for value in V) / 64  # Fractions grow with each backup.
+    spend(15 + len(problem.succ) * (1.5 + words**1.5 / 12))
     return (
         problem.reward + np.add.reduceat(problem.prob * V[problem.succ], problem.edges[:-1]) * problem.gamma
     )
@@ -51,6 +55,7 @@ def _row_values(problem: Problem, V: Array) -> Array:
 
 def _policy_values(problem: Problem, policy: list[int]) -> Array:
     N = len(policy)
+    spend(50 + N**3 / 2)
     A = fmpq_mat(N, N)
     for x, i in enumerate(policy):
         A[x, x] = 1

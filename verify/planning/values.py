@@ -7,6 +7,7 @@ import numpy as np
 
 from verify.base.arithmetic import Array, Number, is_exact, rational, rationals
 from verify.base.kernel import Kernel
+from verify.base.work import charges_itself, spend
 from verify.planning import exact, floats
 from verify.planning.problem import Problem
 
@@ -18,6 +19,7 @@ class Solution:
     error: Number  # at least max|V − V*|, rounding included, and max|Q − Q*| if R ≥ 0; 0 in fractions
 
 
+@charges_itself
 def solve(
     P: Kernel, R: Array, gamma: Number, guess: Array | None = None, *, tolerance: float = 0.0
 ) -> Solution:
@@ -28,11 +30,13 @@ def solve(
     return Solution(V, Q.reshape(-1, P.K), error)
 
 
+@charges_itself
 def evaluate(P: Kernel, R: Array, gamma: Number, policy: Array, *, stop: Array | None = None) -> Array:
     """(N,) a policy's values. A pair in the (N, K) mask ``stop`` is worth its reward alone."""
     return _optimum(_chain(P, R, gamma, policy, stop))[0][:-1]
 
 
+@charges_itself
 def truncated(
     P: Kernel,
     R: Array,
@@ -50,6 +54,7 @@ def truncated(
         V[:-1] = final
     if is_exact(P.prob):
         return exact.backups(chain, rationals(V), H)[:-1]
+    spend(25 + H * (len(chain.succ) + 2 * P.N) / 1500)
     return floats.backups(*chain[1:], V, H)[:-1]
 
 
@@ -92,4 +97,5 @@ def _optimum(
         raise ValueError(f"γ must lie in [0, 1), not {problem.gamma}")
     if is_exact(problem.prob):
         return *exact.optimum(problem, guess), Fraction(0)
+    spend(70 + len(problem.succ) / 8 + len(problem.rows) * 3)
     return floats.optimum(problem, guess, tolerance)

@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     claim: str | None = None  # the main result that it is all about
 
 
-TALLY = {"error": "raised an error", "skipped": "skipped"}
+TALLY = {"diverges": "diverging", "error": "raised an error", "skipped": "skipped"}
 UNDECIDED = {
     "error": "The check raised an error, so there is no verdict.",
     "inconclusive": "Inconclusive.",
@@ -46,12 +46,13 @@ def tally(proof: Proof) -> str:
         counts = Counter(claim.outcome for claim in claims)
         if words := [f"{counts[name]} {TALLY.get(name, name)}" for name in wording.MARKS if counts[name]]:
             sentences.append(f"{counted(len(claims), 'claim')}{whose}: {', '.join(words)}.")
-    if mdps := proof.report.mdps:
-        sentences.append(f"The verdicts speak only of {listed(mdp.name for mdp in mdps)}.")
-    agents = [claim.agent for claim in proof.papers if claim.agent]
+    if (mdps := proof.report.mdps) and proof.has_mdps:
+        sentences.append(f"The verdicts on MDPs speak only of {listed(mdp.name for mdp in mdps)}.")
+    agents = [claim.agent for claim in proof.papers if claim.agent and wording.known(claim.parts)]
     given = [f"the agent {listed(agents)}"] if agents and proof.report.paper.agent not in agents else []
     given += [f"{name} = {value}" for name, value in proof.report.parameters.items()]
     given += [f"runs of {counted(steps, 'step')}" for steps in [proof.report.steps] if steps]
+    given += ["the search alone"] if proof.report.search_only else []
     if given:
         sentences.append(f"The claims were tried with {listed(given)}.")
     return " ".join(sentences)
@@ -63,6 +64,7 @@ def findings(proof: Proof) -> list[Finding]:
     rest = [claim for claim in proof.papers if claim not in results]
     found = [_result(proof, claim) for claim in results if claim.verdict in ("refuted", "held")]
     lists = [
+        _divergences(proof),
         *_refutations(proof, rest),
         *(finding for finding in found[1:] if finding.outcome == "held"),
         _cut_but_held(proof, rest),
@@ -134,6 +136,13 @@ def _refutations(proof: Proof, claims: list[Entry]) -> Iterator[Finding]:
 def _refutation(proof: Proof, claim: Entry) -> Line:
     text = f"fails {'; and '.join(map(proof.way, ways(claim).values()))}. {proof.repair(claim)}"
     return Line(claim.id, text.strip())
+
+
+def _divergences(proof: Proof) -> Finding:
+    lines = [
+        Line(c.id, wording.growth(c.divergence)) for c in proof.claims.values() if c.divergence and c.verdict
+    ]
+    return Finding("diverges", "A claimed rate is exceeded.", lines)
 
 
 def _cut_but_held(proof: Proof, claims: list[Entry]) -> Finding:

@@ -42,7 +42,7 @@ DOCUMENT = r"""%% For a review, copy the line with longtable, and \begingroup to
 \newcolumntype{T}[1]{>{\raggedright\arraybackslash}p{#1\linewidth}}
 \newcolumntype{N}[1]{>{\raggedleft\arraybackslash}p{#1\linewidth}}
 \begin{longtable}{@{}T{0.21}T{0.11}N{0.06}N{0.09}T{0.44}@{}}
-\caption{Verdicts of the audit.}\\
+\caption{%s}\\
 \toprule
 Claim & Verdict & Cases & Worst & Notes \\
 \midrule
@@ -71,7 +71,8 @@ def table(report: Report) -> str:
     notes += ["Worst is the largest measured ÷ claimed.", f"The seed is {report.seed}."]
     if any(claim.statistics and claim.statistics.flagged for claim in report.claims):
         notes += [f"† means that {wording.FLAG}."]
-    return DOCUMENT % ("\n".join(rows), escaped(" ".join(notes)))
+    caption = f"Verdicts on “{report.paper.title}”." if report.paper.title else "Verdicts of the audit."
+    return DOCUMENT % (escaped(caption), "\n".join(rows), escaped(" ".join(notes)))
 
 
 def escaped(text: str) -> str:
@@ -94,7 +95,7 @@ def _row(proof: Proof, claim: Entry) -> str:
     name = r"\allowbreak{}".join(map(escaped, re.findall(r"[^\W_]{1,16}[-._]?|.", claim.id)))
     if claim.source:
         name += rf"\newline{{\footnotesize {escaped(claim.source)}}}"
-    verdict = r"\textbf{refuted}" if claim.verdict == "refuted" else claim.outcome
+    verdict = rf"\textbf{{{claim.verdict}}}" if claim.has_fallen else claim.outcome
     numbers = [f"{claim.cases:,}", ratio(claim.worst_ratio)] if claim.verdict else ["–", "–"]
     notes = " ".join(_notes(proof, claim))
     return " & ".join([name, verdict, *map(escaped, [*numbers, notes])]) + r" \\ \addlinespace[2pt]"
@@ -105,6 +106,10 @@ def _notes(proof: Proof, claim: Entry) -> list[str]:
     if claim.verdict == "refuted":
         notes += [f"Fails {proof.way(parts)}." for parts in wording.ways(claim).values()]
         notes += [proof.repair(claim)]
+    elif claim.verdict == "diverges" and claim.divergence:
+        notes += [f"It {wording.growth(claim.divergence)}"]
+    elif claim.closest:
+        notes += [f"{claim.closest.slack[:1].upper()}{claim.closest.slack[1:]}."]
     elif claim.verdict != "held":
         notes += [f"{reason[:1].upper()}{reason[1:]}." for reason in wording.reasons(claim)]
     if claim.verdict and (statistics := claim.statistics):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from verify.audits.records import Entry, Part, Report
+from verify.audits.records import FALLEN, Entry, Part, Report
 from verify.base.text import listed
-from verify.report.wording import MARKS, USUAL, shows, source
+from verify.report.wording import MARKS, USUAL, known, shows, source
 
 
 class Argument(NamedTuple):
@@ -19,6 +19,8 @@ class Proof:
         self.claims: dict[str, Entry] = {claim.id: claim for claim in report.claims}
         self.papers = [claim for claim in self.claims.values() if not claim.ours]
         self.ours = [claim for claim in self.claims.values() if claim.ours]
+        self.has_mdps = any(claim.domain != "plain" for claim in report.claims)
+        self.has_runs = any(known(claim.parts) for claim in report.claims)
         self.repairs = {claim.repair: claim for claim in self.claims.values() if claim.repair}
 
     def users(self, claim: Entry) -> list[Entry]:
@@ -49,7 +51,7 @@ class Proof:
         used = self.claims[use]
         if cut := claim.uses[use]:
             return "cut" if USUAL & set(cut) else "special"
-        if used.verdict != "refuted":
+        if not used.has_fallen:
             return "weakened" if used.cut_by else "plain"
         return "weakened" if used.cut_by or self.claims[f"{use}.repaired"].cut_by else "repaired"
 
@@ -58,15 +60,15 @@ class Proof:
             groups: dict[str, list[str]] = {}
             for regime, refuted in claim.cut_in.items():
                 groups.setdefault(listed(refuted), []).append(regime)
-            cuts = [f"cut by {culprits} with {self.regimes(where)}" for culprits, where in groups.items()]
+            cuts = [f"cut by {culprits}{self.within(where)}" for culprits, where in groups.items()]
             return Argument("cut", "; ".join(cuts))
         ids: dict[str, list[str]] = {}
         for id in self.beneath(claim):
             ids.setdefault(self.claims[id].outcome if id in self.claims else "not audited", []).append(id)
-        if doubts := [f"{listed(ids[state])} ({state})" for state in ids if state not in ("held", "refuted")]:
+        if doubts := [f"{listed(ids[state])} ({state})" for state in ids if state not in ("held", *FALLEN)]:
             return Argument("unchecked", f"rests on {', and on '.join(doubts)}")
-        if "refuted" in ids:
-            return Argument("intact", f"stands with our repair of {listed(ids['refuted'])}")
+        if fallen := [id for state in FALLEN for id in ids.get(state, [])]:
+            return Argument("intact", f"stands with our repair of {listed(fallen)}")
         if ids:
             return Argument("intact", "all that it rests on held")
         return Argument("none", "rests on no other claim")
@@ -96,6 +98,10 @@ class Proof:
     def regimes(self, names: Iterable[str]) -> str:
         return listed((self.report.regimes[name].title for name in names), "or")
 
+    def within(self, regimes: list[str]) -> str:
+        """The words that confine a statement to some regimes, if there are any."""
+        return "" if regimes == ["any"] else f" with {self.regimes(regimes)}"
+
     def regimes_met(self) -> list[str]:
         met = {part.regime for claim in self.claims.values() for part in claim.parts + claim.readings}
         return [regime for regime in self.report.regimes if regime in met]
@@ -103,7 +109,7 @@ class Proof:
     def way(self, parts: list[Part]) -> str:
         """Where the witnesses of one regime arose, and what they show. It follows the word "fails"."""
         regime, sources = parts[0].regime, ", ".join(map(source, parts))
-        place = f"({sources})" if regime == "any" else f"with {self.regimes([regime])} ({sources})"
+        place = f"{self.within([regime])} ({sources})".lstrip()
         failed = [p for part in parts for p in part.points if p.state == "violated"]
         if failed and all(p.steered for p in failed):
             place += ", on a possible but unlikely path"

@@ -17,6 +17,7 @@ from verify.report.proof import Proof
 
 STYLES = {
     "refuted": "bold red",
+    "diverges": "bold red",
     "inconclusive": "yellow",
     "held": "green",
     "vacuous": "dim",
@@ -27,11 +28,16 @@ STYLES = {
 
 def print_audit(report: Report, out: Path) -> None:
     proof = Proof(report)
+    if report.paper.title:
+        _paragraph(report.paper.title, style="bold")
+        say()
+    columns = ["verdict", "where", "cases", "worst", *(["known"] if proof.has_runs else [])]
     for title, claims in [("the paper's claim", proof.papers), ("ours, not the paper's", proof.ours)]:
         if claims:
-            print_table([title, "verdict", "where", "cases", "worst", "known"], map(_row, claims), left=3)
+            print_table([title, *columns], (_row(claim)[: 1 + len(columns)] for claim in claims), left=3)
             say()
-    _paragraph("worst: the largest measured ÷ claimed. known: reachable pairs that became known, per run.")
+    known = " known: reachable pairs that became known, per run." if proof.has_runs else ""
+    _paragraph(f"worst: the largest measured ÷ claimed.{known}")
     _print_chances(proof)
     for claim in proof.claims.values():
         for error in claim.errors:
@@ -50,7 +56,7 @@ def _row(claim: Entry) -> list[Any]:
     verdict = Text(claim.outcome, STYLES[claim.outcome])
     if claim.status != "ok":
         return [claim.id, verdict, "", "–", "–", "–"]
-    where = claim.where if claim.verdict in ("refuted", "inconclusive") else []
+    where = [r for r in claim.where if r != "any" and claim.verdict not in ("held", "vacuous")]
     numbers = [f"{claim.cases:,}", ratio(claim.worst_ratio), wording.known_share(claim.parts)]
     return [claim.id, verdict, ", ".join(where), *numbers]
 

@@ -5,8 +5,24 @@ from collections.abc import Iterable
 
 from verify.audits.records import Entry, Part, Statistics
 from verify.base.text import listed, rounded_up, short
+from verify.search.rates import Divergence
 
-MARKS = {"refuted": "✗", "inconclusive": "?", "held": "✓", "vacuous": "∅", "error": "!", "skipped": "–"}
+MARKS = {
+    "refuted": "✗",
+    "diverges": "↗",
+    "inconclusive": "?",
+    "held": "✓",
+    "vacuous": "∅",
+    "error": "!",
+    "skipped": "–",
+}
+VARIABLES = {
+    "gamma": "γ",
+    "delta": "δ",
+    "epsilon/vmax": "ε/Vmax",
+    "successors": "the widest row",
+    "probability": "the least probability",
+}
 USUAL = {"any", "standard"}  # the other regimes are special
 HELD = "“Held” means that no counterexample was found. It is not a proof."
 FLAG = "the bound on P is above the claimed probability, so these runs do not confirm it"
@@ -40,6 +56,28 @@ def flagged_chance(statistics: Statistics) -> str:
 def chance(statistics: Statistics) -> str:
     s = statistics
     return f"{s.failures} of {s.runs} runs, P ≤ {rounded_up(s.upper)}, claimed {short(s.claimed)}"
+
+
+def growth(found: Divergence) -> str:
+    """It follows the claim's id."""
+    (first, low), (last, high) = found.points[0], found.points[-1]
+    return (
+        f"diverges: as {found.variable} goes from {short(first)} to {short(last)}, measured ÷ claimed grows "
+        f"from {short(low)} to {short(high)}, with the exponent {found.exponent:.2f}. That is strong "
+        "evidence, and no proof."
+    )
+
+
+def ranges(claim: Entry) -> str:
+    """What was searched."""
+    shown = []
+    for name, ends in claim.searched.items():
+        low, high = (f"1 − {short(1 - x)}" if 0.999 < x < 1 else short(x) for x in ends)
+        if name != "epsilon":  # It is shown as a share of Vmax.
+            shown.append(
+                f"{VARIABLES.get(name, name)} {f'= {low}' if low == high else f'from {low} to {high}'}"
+            )
+    return "; ".join(shown)
 
 
 def samples(claim: Entry) -> list[Statistics]:

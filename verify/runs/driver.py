@@ -10,6 +10,7 @@ from verify.agents.samples import Event
 from verify.agents.setting import Setting
 from verify.base.arithmetic import Array, is_exact, rationals
 from verify.base.options import whole
+from verify.base.work import spend
 from verify.engines.base import STEP_LIMIT, Engine, Order, OutOfReach
 from verify.mdp.core import MDP
 from verify.runs.classes import closed_classes
@@ -49,6 +50,7 @@ class Driver:
         self._blank = optimistic_model(agent.setting)
         self._nowhere = np.zeros(mdp.N, dtype=bool)
         self.t, self.x = 0, x
+        self._work_of_a_walk = 110 + 3 * mdp.N + len(mdp.reward) * (3 if agent.setting.exact else 0.15)
         self._weights: Array = np.zeros(0)  # as the agent last gave them
         self._labels: Array | None = None  # the policy's closed classes, once they are needed
         self.belief = self._consult(None)
@@ -84,6 +86,7 @@ class Driver:
         return Trace(start, initial, tuple(records), self._margin, forever, unfilled, stopped, departure)
 
     def _walk(self, order: Order, near: Array) -> Record:
+        spend(self._work_of_a_walk)
         stretch, t, belief = self._engine.walk(order), self.t, self.belief
         pairs, visits = self._tally.add(stretch)
         self.t, self.x = t + int(visits.sum()), int(self._P.succ[stretch.last])

@@ -2,6 +2,7 @@
 
 from verify.agents.load import AgentKind, has_short_name
 from verify.base.errors import InputError
+from verify.base.work import free_of_charge
 from verify.claims.claim import NO_PAPER
 from verify.mdp.load import load_mdp
 from verify.parallel.fingerprint import Fingerprints
@@ -17,7 +18,7 @@ def require_settling(agent: AgentKind, steps: int | None) -> None:
     if steps or has_short_name(agent.name, NO_PAPER):
         return
     if (key := Fingerprints().of(agent)) is None or key not in _events:
-        _events[key] = _events_without_end(agent)
+        _events[key] = free_of_charge(_events_without_end, agent)
     if _events[key]:
         raise InputError(
             f"{agent.name} does not settle: on {PROBE} it still wanted control after {_events[key]:,} stops. "

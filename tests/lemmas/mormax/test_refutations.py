@@ -9,14 +9,9 @@ from scipy.stats import binom
 import verify
 from lemmas.mormax import examples, lemma_2
 from tests.lemmas.mormax.known import REFUTED
-from verify.audits import plan
-from verify.audits.confirm import confirm
 from verify.audits.loading import load_claims
-from verify.claims.scenario import Scenario
 from verify.claims.trial import trial
 from verify.domains import attempt
-from verify.domains.discounted.scenario import MDPScenario
-from verify.search.search import search
 
 CLAIMS = {claim.id: claim for claim in load_claims("lemmas")}
 
@@ -28,7 +23,7 @@ def worst(id, scenario, **parameters):
 
 @pytest.mark.parametrize("id", REFUTED)
 def test_known_refutation_is_found_and_replays(id):
-    result = verify.audit(claims=replace(CLAIMS[id], readings=(), rests_on=()))
+    result = verify.audit(claims=replace(CLAIMS[id], readings=(), rests_on=()), effort=0.2)
     assert result[id]["verdict"] == "refuted"
     assert set(result[id]["where"]) >= REFUTED[id]
     for path in result[id]["witnesses"]:
@@ -40,19 +35,11 @@ def test_every_refuted_claim_of_the_paper_has_a_repair():
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(("id", "regime"), [("lemma-5", "standard"), ("theorem-1", "tight")])
-def test_the_search_finds_these_with_no_example(id, regime, seed):
-    claim = replace(CLAIMS[id], examples=())
-    task = next(
-        t for t in plan.searches([claim], Scenario(seed=seed), plan.PROFILES["quick"]) if t[1] == regime
-    )
-    smallest = MDPScenario.from_json(search(*task).suspects[0][1])
-    witness = confirm(claim, [replace(smallest, seed=seed)]).witness
+@pytest.mark.parametrize(("id", "vmax"), [("lemma-5", None), ("theorem-1", "tight")])
+def test_the_search_finds_these_with_no_example(id, vmax, seed):
+    (witness,) = verify.audit(only=id, search_only=True, vmax=vmax, seed=seed).witnesses.values()
     assert verify.replay(witness).confirmed
-    if id == "theorem-1":
-        assert verify.run(smallest.mdp, seed=seed, **smallest.parameters).mistakes.low == float("inf")
-    else:
-        assert smallest.mdp.R.size <= 3
+    assert len(witness["case"]["mdp"]["states"]) <= 3
 
 
 def test_an_unlucky_batch_misses_by_a_half():

@@ -9,8 +9,9 @@ from verify.agents.agent import Agent
 from verify.agents.library.rmax import RMax
 from verify.agents.samples import Event
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Number, log
+from verify.base.arithmetic import Array, Number
 from verify.base.errors import InputError
+from verify.base.functions import log
 
 
 def hoeffding(s: Setting) -> float:

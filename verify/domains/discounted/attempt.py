@@ -11,20 +11,24 @@ from typing import Any
 import numpy as np
 
 from verify.agents.load import AgentKind, load_agent
-from verify.agents.setting import Setting, configure
+from verify.agents.setting import MAX_M, Setting, configure, too_fine_for_floats
+from verify.base.arithmetic import to_float
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
+from verify.base.work import charges_itself, spend
 from verify.claims.claim import Claim
-from verify.claims.comparison import require
+from verify.claims.comparison import Beyond, require
 from verify.claims.domain import Attempt, Coverage
+from verify.domains.chance import draw_counts
 from verify.domains.discounted.case import MDPCase
 from verify.domains.discounted.display import describe
+from verify.domains.discounted.others import altered, fitted
 from verify.domains.discounted.scenario import MDPScenario
 from verify.engines.base import Engine
 from verify.engines.scripted import ScriptedEngine
 from verify.engines.tilted import TiltedEngine
 from verify.mdp.core import MDP
-from verify.runs.driver import TRACE_SIZE, margin_for
+from verify.runs.driver import TRACE_SIZE
 from verify.runs.instrument import lookahead
 from verify.runs.run import Run
 from verify.runs.settling import require_settling
@@ -42,6 +46,7 @@ def agent_of(claim: Claim) -> AgentKind | None:
 
 class MDPAttempt(Attempt):
     scenario: MDPScenario
+    draw_counts = staticmethod(draw_counts)
 
     def __init__(
         self, claim: Claim, scenario: MDPScenario, exact: bool = False, shared: dict[Any, Any] | None = None
@@ -50,12 +55,18 @@ class MDPAttempt(Attempt):
         self.agent, self._shared = agent_of(claim), {} if shared is None else shared
         self._run: Run | None = None
 
+    def start_again(self) -> None:
+        super().start_again()
+        self._others: list[MDP] = []
+
     @cached_property
     def mdp(self) -> MDP:
         return self.scenario.mdp.exact() if self.exact else self.scenario.mdp.floats()
 
     @cached_property
+    @charges_itself
     def setting(self) -> Setting:
+        spend(230)
         sample_size = self.agent.cls.sample_size if self.agent else lambda _: 1
         return configure(self.mdp, sample_size, self.claim.paper, **self.scenario.parameters)
 
@@ -68,8 +79,43 @@ class MDPAttempt(Attempt):
             self._run = self._shared[key] = self._shared.get(key) or self._launch(self.agent)
         return self._run
 
+    @charges_itself
+    def another_mdp(self) -> MDP:
+        spend(20)
+        self.answers.require_no_chance_yet()
+        given = self.scenario.others[len(self._others) :]
+        self._others.append(fitted(given[0] if given else altered(self.mdp, self.answers.rng), self.mdp))
+        return self._others[-1]
+
+    def as_scenario(self) -> MDPScenario:
+        return replace(self.scenario, choices=tuple(self.answers.made), others=tuple(self._others))
+
+    @property
+    def has_asked(self) -> bool:
+        return bool(self.answers.made or self._others)
+
+    def variables(self) -> dict[str, list[float]]:
+        s, P = self.setting, self.mdp.P
+        own = {"N": s.N, "K": s.K, "gamma": s.gamma, "epsilon": s.epsilon, "delta": s.delta}
+        own |= {
+            "epsilon/vmax": s.epsilon / (s.vmax or 1),
+            "successors": P.sizes.max(),
+            "probability": P.prob.min(),
+        }
+        own |= {"m": s.m} if self.ran else {}
+        asked = {f"{name}, as asked" if name in own else name: x for name, x in super().variables().items()}
+        return {name: [to_float(x)] for name, x in own.items()} | asked
+
+    @property
+    def unit(self) -> float:
+        return float(self.setting.vmax) if self.has_setting else 1.0
+
+    @charges_itself
     def _launch(self, agent: AgentKind) -> Run:
         scenario = self.scenario
+        if why := too_fine_for_floats(self.setting) or (self.setting.m > MAX_M and f"m is above {MAX_M:.0e}"):
+            raise Beyond(why)
+        spend(500)
         rows = {(x, a): dict(row) for x, a, row in scenario.first_batches}
 
         def tilted(P: Kernel, m: int, rng: np.random.Generator) -> Engine:
@@ -83,7 +129,9 @@ class MDPAttempt(Attempt):
         return MDPCase(self)
 
     def describe(self, simulated: bool) -> list[str]:
-        return describe(self.mdp, self.setting, self._run, only_gamma=self.claim.any_vmax and not simulated)
+        return describe(
+            self.mdp, self._others, self.setting, self._run, only_gamma=self.claim.any_vmax and not simulated
+        )
 
     def require_premises(self) -> None:
         s = self.setting
@@ -93,7 +141,7 @@ class MDPAttempt(Attempt):
 
     @property
     def regime(self) -> str:
-        return "any" if self.claim.any_vmax or "setting" not in vars(self) else self.setting.regime
+        return "any" if self.claim.any_vmax or not self.has_setting else self.setting.regime
 
     @property
     def ran(self) -> bool:
@@ -105,7 +153,11 @@ class MDPAttempt(Attempt):
 
     @property
     def stopped(self) -> str | None:
-        return self.run.trace.stopped if self.ran else None
+        return (
+            f"the run did not finish: {self.run.trace.stopped}"
+            if self.ran and self.run.trace.stopped
+            else None
+        )
 
     @property
     def lacks(self) -> str | None:
@@ -120,9 +172,11 @@ class MDPAttempt(Attempt):
         if not self.ran:
             return Coverage()
         trace = self.run.trace
-        return Coverage(
-            int(trace.final.known.sum()), int(self.run.reachable.sum()) * self.mdp.K, trace.departure
-        )
+        return Coverage(int(trace.final.known.sum()), int(self.run.reachable.sum()) * self.mdp.K)
+
+    @property
+    def departure(self) -> float:
+        return self.run.trace.departure if self.ran else 0.0
 
     def path(self) -> dict[str, Any]:
         if not self.ran:
@@ -134,7 +188,7 @@ class MDPAttempt(Attempt):
     def beginnings(self) -> Iterator[Attempt]:
         if not self.ran or len(self.run.updates) <= FEW_UPDATES:
             return
-        run, scenario = self.run, replace(self.scenario, choices=tuple(self.answers.made))
+        run, scenario = self.run, self.as_scenario()
         yield GivenRun(self.claim, scenario, run)
         for power in range((len(run.trace.records) - 1).bit_length()):
             trace = replace(run.trace, records=run.trace.records[: 2**power], forever=None, unfilled=())
@@ -145,10 +199,6 @@ class MDPAttempt(Attempt):
     def affordable(self) -> bool:
         updates = len(self.run.updates) if self.ran else 0
         return max(updates, 10) * self.mdp.N**3 <= EXACT_PATH and self.scenario.size <= EXACT_EDGES
-
-    @property
-    def work(self) -> int:
-        return self.scenario.size * margin_for(self.setting)
 
     @property
     def recorded(self) -> int:
@@ -168,7 +218,7 @@ class ScriptedAttempt(MDPAttempt):
     """An attempt in fractions, whose run follows a witness's script."""
 
     def __init__(self, claim: Claim, scenario: MDPScenario, path: dict[str, Any]) -> None:
-        super().__init__(claim, scenario, exact=True)
+        super().__init__(claim, replace(scenario, picks_samples=True), exact=True)
         self._path = path
 
     def _launch(self, agent: AgentKind) -> Run:
@@ -184,11 +234,15 @@ class ScriptedAttempt(MDPAttempt):
             raise ValueError("the script goes on after the run has ended")
         return run
 
+    @property
+    def run_is_certain(self) -> bool:
+        return not self.ran or (self._engine.certain and self.mdp.start[self.run.start] == 1)
+
     def log_probability(self) -> float | None:
-        if not self.ran:
-            return None
-        first = self.mdp.start[self.run.start]
-        return None if self._engine.certain and first == 1 else self._engine.log_probability + math.log(first)
+        if self.run_is_certain:
+            return super().log_probability()
+        of_run = self._engine.log_probability + math.log(self.mdp.start[self.run.start])
+        return of_run + (super().log_probability() or 0)
 
 
 def _knows_only_sinks(run: Run) -> bool:

@@ -32,6 +32,10 @@ class MDPCase(Case):
         """It is made when it is first read."""
         return self._attempt.run if self._attempt.claim.built_in else self._own_run
 
+    def another_mdp(self) -> MDP:
+        """Any second MDP of the same sizes, with rewards from 0 to Rmax."""
+        return self._attempt.another_mdp()
+
     @property
     def agent(self) -> str | None:
         """The agent's name."""

@@ -1,23 +1,25 @@
 """An MDP and a run on it, as plain text that can be checked by hand."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from verify.agents.setting import Setting
 from verify.base.text import first_few, written
-from verify.claims.showing import shown, shown_row
+from verify.claims.showing import assignments, shown, shown_row
 from verify.mdp.core import MDP
 from verify.runs.run import Run
 
 MOST = 24  # lines of one list
 
 
-def describe(mdp: MDP, s: Setting, run: Run | None, only_gamma: bool) -> list[str]:
+def describe(mdp: MDP, others: list[MDP], s: Setting, run: Run | None, only_gamma: bool) -> list[str]:
     numbers = {"γ": s.gamma}
     if not only_gamma:
-        numbers |= {"ε": s.epsilon, "δ": s.delta, "Vmax": s.vmax, "ε₂": s.eps2, "m": s.m, "H": s.H}
-    lines = [*_mdp(mdp), "", ", ".join(f"{name} = {shown(x)}" for name, x in numbers.items())]
+        numbers |= {"ε": s.epsilon, "δ": s.delta, "Vmax": s.vmax} | ({"m": s.m} if run or s.m > 1 else {})
+    lines = [*_mdp(mdp), *(line for other in others for line in _differences(other, mdp))]
+    lines += ["", assignments(numbers | s.constants_read())]
     return [*lines, *_agent(run), "", *_run(run)] if run else lines
 
 
@@ -37,14 +39,19 @@ def _mdp(mdp: MDP) -> Iterator[str]:
     starts = " or ".join(map(str, np.flatnonzero(mdp.start > 0)[:MOST]))
     raised = f" Rewards include a shift of {written(mdp.shift)}." if mdp.shift else ""
     yield f"MDP {mdp.name}: states and actions are numbered from 0, and the start is {starts}.{raised}"
-    rows = []
-    for x, a in list(np.ndindex(mdp.R.shape))[: MOST + 1]:
-        labels = mdp.states[x], mdp.actions[x][a]
-        named = "" if labels == (str(x), str(a)) else " [{}, {}]".format(*labels)
-        rows.append(
-            f"  ({x}, {a}){named} pays {written(mdp.R[x, a])} and goes to {shown_row(mdp.P.row(x, a))}"
-        )
-    yield from _some(rows, mdp.R.size)
+    yield from _some([_pair(mdp, x, a) for x, a in islice(np.ndindex(mdp.R.shape), MOST + 1)], mdp.R.size)
+
+
+def _differences(other: MDP, mdp: MDP) -> Iterator[str]:
+    pairs = np.argwhere((other.P.distance(mdp.P) > 0) | (other.R != mdp.R)).tolist()
+    yield "The other MDP is the same" + (", but that" if pairs else ".")
+    yield from _some([_pair(other, x, a) for x, a in pairs[: MOST + 1]], len(pairs))
+
+
+def _pair(mdp: MDP, x: int, a: int) -> str:
+    labels = mdp.states[x], mdp.actions[x][a]
+    named = "" if labels == (str(x), str(a)) else " [{}, {}]".format(*labels)
+    return f"  ({x}, {a}){named} pays {written(mdp.R[x, a])} and goes to {shown_row(mdp.P.row(x, a))}"
 
 
 def _run(run: Run) -> Iterator[str]:

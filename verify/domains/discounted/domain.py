@@ -5,8 +5,11 @@ from typing import Any
 
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt, Domain
+from verify.claims.scenario import Scenario
+from verify.claims.space import Space
 from verify.domains.discounted.attempt import MDPAttempt, ScriptedAttempt, agent_of
 from verify.domains.discounted.scenario import MDPScenario, example
+from verify.domains.discounted.space import GivenMDPSpace, MDPSpace
 
 
 class Discounted(Domain):
@@ -28,6 +31,16 @@ class Discounted(Domain):
     ) -> Attempt:
         return MDPAttempt(claim, scenario, exact, shared)
 
+    def spaces(self, claim: Claim, base: Scenario) -> list[tuple[Space, float]]:
+        """Each regime has a verdict, and so a search, of its own."""
+        if isinstance(base, MDPScenario):
+            return [(GivenMDPSpace(claim, base), 1)]
+        if claim.any_vmax or "vmax" in base.parameters:
+            return [(MDPSpace(claim, base, None), 1)]
+        special = {name: 0.08 / len(claim.paper.regimes) for name in claim.paper.regimes}
+        shares = {"standard": 0.75 - sum(special.values()), "tight": 0.25} | special
+        return [(MDPSpace(claim, base, regime), share) for regime, share in shares.items()]
+
     def replay(self, claim: Claim, scenario: Any, path: dict[str, Any]) -> Attempt:
         return ScriptedAttempt(claim, scenario, path)
 
@@ -35,7 +48,9 @@ class Discounted(Domain):
         return MDPScenario.from_json(data)
 
     def exactly(self, scenario: Any) -> MDPScenario:
-        return replace(scenario, source=scenario.mdp.exact())
+        return replace(
+            scenario, source=scenario.mdp.exact(), others=tuple(other.exact() for other in scenario.others)
+        )
 
     def bind(self, claim: Claim) -> Claim:
         return replace(claim, agent=agent_of(claim))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
 from verify.agents.setting import Parameters, check_names
 from verify.claims.scenario import Scenario
@@ -14,13 +14,16 @@ from verify.mdp.families import FAMILIES
 from verify.mdp.io.encoding import from_json, to_json
 from verify.mdp.load import load_mdp
 
+FirstBatches: TypeAlias = tuple[tuple[int, int, tuple[tuple[int, float], ...]], ...]  # each is (x, a, row)
+
 _load = lru_cache(maxsize=64)(load_mdp)
 
 
 @dataclass(frozen=True, eq=False)
 class MDPScenario(Scenario):
     source: MDP | str  # text names a family
-    first_batches: tuple[tuple[int, int, tuple[tuple[int, float], ...]], ...] = ()  # (x, a, row)
+    first_batches: FirstBatches = ()
+    others: tuple[MDP, ...] = ()  # what ``case.another_mdp`` gives
 
     @property
     def mdp(self) -> MDP:
@@ -39,13 +42,15 @@ class MDPScenario(Scenario):
         return bool(self.first_batches)
 
     def to_json(self) -> dict[str, Any]:
-        return {"mdp": to_json(self.mdp), "steps": self.steps, "engine": self.engine} | super().to_json()
+        data = {"mdp": to_json(self.mdp), "steps": self.steps, "engine": self.engine} | super().to_json()
+        return data | {"others": list(map(to_json, self.others))} if self.others else data
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> MDPScenario:
         rest = Scenario.from_json(data)
         return cls(
             from_json(data["mdp"]),
+            others=tuple(map(from_json, data.get("others", ()))),
             parameters=rest.parameters,
             choices=rest.choices,
             steps=data["steps"],

@@ -10,7 +10,8 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from verify.engines.leap.compiling import kernel
+from verify.base.arithmetic import Array
+from verify.engines.leap.compiling import entry, kernel
 from verify.engines.leap.counts import Count, add, less
 
 
@@ -25,6 +26,19 @@ def binomial(rng: Generator, n: Count, yes: float, no: float) -> Count:
     else:
         rarer = _binomial_by_rejection(rng, n.real, p)
     return rarer if yes <= no else add(n, -rarer)
+
+
+@entry
+def multinomial(rng: Generator, n: Count, p: Array) -> Array:
+    """The counts of n draws from the vector p."""
+    counts, later = np.zeros(len(p), np.complex128), np.zeros(len(p))
+    for i in range(len(p) - 1, 0, -1):
+        later[i - 1] = later[i] + p[i]
+    for i in range(len(p)):
+        if p[i] > 0:
+            counts[i] = binomial(rng, n, p[i], later[i])
+            n = add(n, -counts[i])
+    return counts
 
 
 @kernel

@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from verify.audits.records import Entry, Report
 from verify.base.text import ratio
 from verify.parallel.workers import Workers
+from verify.report.figures.rates import draw_divergence
 from verify.report.figures.scale import Scale
 from verify.report.figures.style import COLOURS, MARKERS, figure, literal
 
@@ -49,7 +50,11 @@ def points(claim: Entry) -> list[Mark]:
 
 def draw_claims(report: Report, pdf: bool, workers: Workers) -> dict[str, dict[str, bytes]]:
     """For each claim with a quantity and a verdict that rests on some case, its files by name."""
-    shown = [claim for claim in report.claims if claim.quantity and claim.verdict and points(claim)]
+    shown = [
+        claim
+        for claim in report.claims
+        if claim.verdict and (claim.divergence or (claim.quantity and points(claim)))
+    ]
     titles = {name: regime.title for name, regime in report.regimes.items()} | {"any": "all cases"}
     here = replace(workers, scheduler=None, saved=None)
     with TemporaryDirectory() as scratch:
@@ -62,6 +67,9 @@ def draw_claims(report: Report, pdf: bool, workers: Workers) -> dict[str, dict[s
 
 
 def draw_claim(claim: Entry, titles: dict[str, str], path: Path, pdf: bool) -> None:
+    if claim.divergence:
+        draw_divergence(claim, claim.divergence, path, pdf)
+        return
     cases = points(claim)
     with warnings.catch_warnings(), figure(path, (6.4, 3.3), pdf) as drawing:
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # of a user's text; it is drawn as a box
@@ -118,10 +126,9 @@ def _ratios(axes: Axes, cases: list[Mark], titles: dict[str, str]) -> None:
         for over in {over for _, over in shown}:
             places = [(x(r), y) for (r, o), y in zip(shown, spread, strict=True) if o == over]
             axes.plot(*zip(*places, strict=True), **_look(regime, over))
-        some = f"{len(shown)} of " if len(shown) < len(among) else ""
         worst = ratio(max((r for r, _ in shown), default=None))
         name = _fitted(titles[regime].replace("-only Vmax", " only"), 16)
-        labels.append(f"{name}\nn = {some}{len(among)}\nworst {worst}")
+        labels.append(f"{name}\n{len(shown)} shown\nworst {worst}")
     x.apply(axes, "x")
     axes.set_yticks(range(len(labels)), labels, fontsize=8)
     axes.tick_params(axis="y", length=0)

@@ -1,0 +1,32 @@
+import numpy as np
+
+from lemmas.concentration._exact import RADIUS, least_radius
+from verify import Array, Case, Checks, at_most, claim, log, sqrt
+
+
+def martingale(case: Case, c: list) -> tuple[Array, Array]:
+    """Its last value on every path, and that path's chance.
+
+    Step k goes up or down by a share of c[k]. The shares depend on whether the sum so far is above 0.
+    """
+    least = case.number(1) / 1000
+    shares = np.array([[case.real(least, 1), case.real(least, 1)] for _ in range(2)])
+    sums, chances = np.array([case.number(0)]), np.array([case.number(1)])
+    for bound in c:
+        up, down = (bound * shares[(sums > 0).astype(int)]).T
+        sums = np.concatenate([sums + up, sums - down])
+        chances = np.concatenate([chances * down / (up + down), chances * up / (up + down)])
+    return sums, chances
+
+
+@claim("azuma", domain="plain", source="Azuma 1967", constant=(2, 1 / 2), quantity=RADIUS)
+def azuma(case: Case) -> Checks:
+    r"""A martingale that starts at 0, and whose step $k$ is at most $c_k$ in size, ends above
+    $\sqrt{2 \ln(1/\delta) \sum_k c_k^2}$ with probability at most $\delta$.
+
+    The tail is exact, over every path of up to 10 steps.
+    """
+    steps, delta = case.integer(1, 10), case.setting.delta
+    c = [case.real(case.number(1) / 1000, 1) for _ in range(steps)]
+    radius = sqrt(2 * log(1 / delta) * sum(bound**2 for bound in c))
+    yield at_most(least_radius(*martingale(case, c), delta), radius, ceiling=sum(c))

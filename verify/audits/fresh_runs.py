@@ -1,0 +1,79 @@
+"""Test a probabilistic claim on one case, with seeds that nobody could pick, until the answer is clear."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from verify.audits.statistics import DOUBT_ALPHA, REFUTATION_ALPHA, lower_bound
+from verify.base.seeds import derived_seed
+from verify.claims.claim import Claim
+from verify.claims.domain import Attempt
+from verify.claims.scenario import Scenario
+from verify.claims.trial import Outcome, trial
+from verify.domains import attempt
+from verify.domains.rounding import needs_fractions, settle
+from verify.search.sequential import is_futile, least_chance, log_evidence
+
+
+@dataclass
+class FreshRuns:
+    runs: int = 0
+    failures: int = 0  # only those that rounding cannot explain
+    undecided: int = 0
+    allowed: float = 0.0
+    departure: float = 0.0  # the most of any run from the exact law
+    first: tuple[Attempt, Outcome] | None = None  # the first failure
+    error: str = ""  # a traceback, if the claim raised
+
+    @property
+    def refutes(self) -> bool:
+        evidence = (
+            log_evidence(self.failures, self.runs, self.allowed + self.departure) if self.failures else 0
+        )
+        return evidence > -math.log(REFUTATION_ALPHA)
+
+    @property
+    def chance(self) -> float:
+        """A lower bound on the chance of failure."""
+        return least_chance(self.failures, self.runs, REFUTATION_ALPHA) - self.departure
+
+    @property
+    def casts_doubt(self) -> bool:
+        return lower_bound(self.failures + self.undecided, self.runs, DOUBT_ALPHA) > self.allowed
+
+    def in_words(self) -> str:
+        undecided = f", and {self.undecided:,} could not be judged" if self.undecided else ""
+        seen = f"{self.failures:,} of {self.runs:,} fresh runs failed{undecided}"
+        if not self.casts_doubt:
+            return f"{seen}, which does not show a chance above {self.allowed:.3g}"
+        return (
+            f"{seen}. That rejects the claimed {self.allowed:.3g} at the level {DOUBT_ALPHA:g}, but not at "
+            f"the {REFUTATION_ALPHA:g} that refutes. More runs would settle it: try --profile full"
+        )
+
+
+def run_afresh(claim: Claim, scenario: Scenario, stream: Any, most: int, exact: bool) -> FreshRuns:
+    """With ``exact`` every failure is checked in fractions, and otherwise only those that are narrow."""
+    root, found = scenario.to_json(), FreshRuns()
+    root_seed = derived_seed(root)
+    while found.runs < most and not found.refutes:
+        seed = (
+            derived_seed(root_seed, found.runs) if stream is None else derived_seed(root, stream, found.runs)
+        )
+        fresh = attempt(claim, replace(scenario, seed=seed))
+        outcome = trial(fresh)
+        if needs_fractions(fresh, outcome) or (exact and outcome.state == "violated"):
+            fresh, outcome, _ = settle(fresh, outcome)
+        if outcome.state == "error":
+            return replace(found, error=outcome.reason)
+        found.runs += 1
+        found.failures += outcome.state == "violated"
+        found.undecided += outcome.state in ("straddles", "skipped")
+        found.departure = max(found.departure, fresh.departure)
+        if found.runs == 1 and claim.probability:
+            found.allowed = float(claim.probability(fresh.setting))
+        if outcome.state == "violated":
+            found.first = found.first or (fresh, outcome)
+        if is_futile(found.failures + found.undecided, found.runs, found.allowed):
+            break
+    return found

@@ -1,0 +1,93 @@
+"""Logarithms, roots and powers, for a claim whose one body must serve both floats and fractions.
+
+Each takes a number or an array. A float gives a float, and anything else a fraction good to 90 digits.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import wraps
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from verify.base.arithmetic import Number, rational
+from verify.base.work import spend
+
+MOST_BITS = 10**5  # of a fraction that ``exp`` or ``power`` gives
+
+ctx.prec = max(ctx.prec, 320)
+
+
+def _entry_by_entry(function: Callable[..., Number]) -> Callable[..., Number]:
+    @wraps(function)
+    def on_arrays(*args: Any, **named: Any) -> Number:
+        if any(isinstance(x, np.ndarray) for x in args):
+            spend(2 * max(map(np.size, args)))
+            return np.array(np.frompyfunc(function, len(args), 1)(*args).tolist())
+        return function(*args, **named)
+
+    return on_arrays
+
+
+@_entry_by_entry
+def log(x: Number) -> Number:
+    """The natural logarithm."""
+    if x <= 0:
+        raise ValueError(f"the logarithm of {x} is undefined")
+    return math.log(x) if isinstance(x, float) else _midpoint(interval(x).log())
+
+
+@_entry_by_entry
+def sqrt(x: Number) -> Number:
+    """The square root. That of a fraction's square is exact."""
+    if x < 0:
+        raise ValueError(f"the square root of {x} is undefined")
+    if isinstance(x, float):
+        return math.sqrt(x)
+    root = Fraction(*map(math.isqrt, rational(x).as_integer_ratio()))
+    return root if root * root == x else _midpoint(interval(x).sqrt())
+
+
+@_entry_by_entry
+def exp(x: Number) -> Number:
+    return math.exp(x) if isinstance(x, float) else _midpoint(interval(x).exp())
+
+
+@_entry_by_entry
+def power(x: Number, y: Number) -> Number:
+    """x to the power y. A small whole power of a fraction is exact."""
+    if (x < 0 and y != int(y)) or (x == 0 and y < 0):
+        raise ValueError(f"{x} to the power {y} is undefined")
+    if isinstance(x, float) or isinstance(y, float):
+        return math.pow(x, y)
+    x, y = rational(x), rational(y)
+    if x == 0:
+        return Fraction(y == 0)
+    if y.denominator == 1 and abs(y) * max(x.numerator.bit_length(), x.denominator.bit_length()) <= 2000:
+        return x**y
+    return _midpoint(interval(x) ** (int(y) if y.denominator == 1 else interval(y)))
+
+
+def interval(x: Number) -> arb:
+    spend(15)
+    return arb(fmpq(*rational(x).as_integer_ratio()))
+
+
+@contextmanager
+def more_digits() -> Iterator[None]:
+    """Inside the block, fractions are good to twice as many digits."""
+    ctx.prec *= 2
+    try:
+        yield
+    finally:
+        ctx.prec //= 2
+
+
+def _midpoint(x: arb) -> Fraction:
+    mantissa, exponent = x.mid().man_exp()
+    if abs(exponent) > MOST_BITS:
+        raise OverflowError("this number is too large or too small to be written as a fraction")
+    return int(mantissa) * Fraction(2) ** int(exponent)

@@ -1,0 +1,87 @@
+"""Count work without a clock, so that one seed gives one result on any number of cores.
+
+A unit is about a microsecond. The harness charges for what it does by calling ``spend``. What a claim does
+itself is charged by the line, which also lets a loop that is far too long be stopped.
+"""
+
+import sys
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from verify.base.user_code import is_claims_file
+
+SECOND = 10**6
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class TooCostly(BaseException):
+    """The work has passed its cap. This is no Exception, so that a claim's own handlers let it through."""
+
+
+class Meter:
+    """Counts the work done inside a ``with`` block. ``line`` is the charge for a line of a claim."""
+
+    def __init__(self, cap: float, line: float = 1.0) -> None:
+        self.spent, self._cap, self._line = 0.0, cap, line
+
+    def __enter__(self) -> "Meter":
+        self._token, self._tracer = _meter.set(self), sys.gettrace()
+        sys.settrace(self._on_call)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sys.settrace(self._tracer)
+        _meter.reset(self._token)
+
+    def add(self, work: float) -> None:
+        if self.spent + work > self._cap:
+            raise TooCostly
+        self.spent += work
+
+    def _on_call(self, frame: Any, *_: Any) -> Any:
+        return self._on_line if is_claims_file(frame.f_code.co_filename) else None
+
+    def _on_line(self, *_: Any) -> Any:
+        self.spent += self._line
+        if self.spent > self._cap:
+            raise TooCostly
+        return self._on_line
+
+
+_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+def spend(work: float) -> None:
+    """Charge for work that is about to be done, if any is being counted."""
+    if meter := _meter.get():
+        meter.add(work)
+
+
+def charges_itself(function: Function) -> Function:
+    """Counting lines slows all code down, so it is left out inside a function that calls ``spend``."""
+
+    @wraps(function)
+    def untraced(*args: Any, **named: Any) -> Any:
+        if _meter.get() is None:
+            return function(*args, **named)
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return function(*args, **named)
+        finally:
+            sys.settrace(tracer)
+
+    return cast(Function, untraced)
+
+
+@charges_itself
+def free_of_charge(function: Callable[..., Any], *args: Any) -> Any:
+    """Call a function whose work only some processes do, such as one that fills a cache."""
+    token = _meter.set(None)
+    try:
+        return function(*args)
+    finally:
+        _meter.reset(token)

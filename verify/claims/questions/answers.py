@@ -1,0 +1,66 @@
+"""Answer the questions of one try."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from verify.base.work import spend
+from verify.claims.questions.numbers import Integer
+from verify.claims.questions.question import Pick, Question
+
+
+class Answers:
+    """They come from a witness's list, from the picks of an earlier try, or else at random.
+
+    Picks are matched to questions by name, so that one list of values can grow while the others stay.
+    """
+
+    def __init__(self, given: Sequence[Any], seed: int) -> None:
+        self._given, self._seed = given, seed
+        self._by_name: defaultdict[str, list[Pick]] = defaultdict(list)
+        for pick in given:
+            if isinstance(pick, Pick):
+                self._by_name[pick.name].append(pick)
+        self._asked = Counter[str]()
+        self.made: list[Pick] = []
+        self.reach: Mapping[str, int] | None = None  # the furthest that the search takes each whole number
+
+    @cached_property
+    def rng(self) -> Random:
+        return Random(self._seed)
+
+    def ask(self, name: str, question: Question) -> Any:
+        spend(14)
+        self.require_no_chance_yet(question.is_chance)
+        answer = self._answer(name, question)
+        if self.reach is not None and isinstance(question, Integer):
+            answer = question.within(answer, self.reach[name])
+        self._asked[name] += 1
+        self.made.append(Pick(name, question, answer))
+        return answer
+
+    def require_no_chance_yet(self, is_chance: bool = False) -> None:
+        if self.made and self.made[-1].question.is_chance and not is_chance:
+            raise RuntimeError(
+                'ask for each "for every" value before the first case.sample, so that none depends on it'
+            )
+
+    def stored(self) -> list[Any]:
+        return [pick.question.stored(pick.answer) for pick in self.made]
+
+    def _answer(self, name: str, question: Question) -> Any:
+        if not self._by_name:
+            is_given = len(self.made) < len(self._given)
+            return (
+                question.fit(self._given[len(self.made)], None, self.rng)
+                if is_given
+                else question.draw(self.rng)
+            )
+        earlier, turn = self._by_name.get(name, []), self._asked[name]
+        if turn < len(earlier) or (earlier and self._seed % 3):  # A list that grows mostly repeats itself.
+            pick = earlier[turn % len(earlier)]
+            if type(pick.question) is type(question):
+                return question.fit(pick.answer, pick.question, self.rng)
+        return question.draw(self.rng)

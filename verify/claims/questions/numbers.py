@@ -1,0 +1,189 @@
+"""Questions whose answer is one number."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from verify.base.arithmetic import Number, rational, read_fraction
+from verify.base.whole import Whole
+from verify.claims.comparison import require
+from verify.claims.questions.question import OutOfRange, Question
+from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
+
+
+class Real(Question):
+    """A number in a range. Its magnitude is its distance from an *anchor*: a finite end, or 0."""
+
+    def __init__(self, low: Number, high: Number) -> None:
+        if low != low or high != high:
+            raise FloatingPointError("an end of a range is NaN")
+        require(low <= high and low < math.inf and high > -math.inf, "a range that is not empty")
+        self._ends, low, high = (low, high), float(low), float(high)
+        self.unbounded = math.isinf(high - low)
+        self.low = low if low > -math.inf else min(0, high) - LARGEST
+        self.high = high if high < math.inf else max(0, low) + LARGEST
+        self._unit = 1.0 if self.unbounded else min(1.0, high - low)
+        self._anchors = [end for end in (low, high) if math.isfinite(end)]
+        self._is_wide = low > 0 and high > 100 * low
+        if low < 0 < high or self._is_wide:
+            self._anchors.append(0.0)
+
+    def draw(self, rng: Random) -> float:
+        kind, anchor, width = rng.random(), rng.choice(self._anchors), self.high - self.low
+        if kind < 0.14:
+            return self._within(anchor)
+        if kind < 0.7 and self._is_wide:
+            return self._within(self.low * (self.high / self.low) ** (rng.random() ** (1 + self.unbounded)))
+        if self.unbounded:
+            return self._off(anchor, tiny(rng) ** rng.choice([-1, 1]), rng)
+        if kind < 0.7:
+            return self.low + width * (0.5 if kind < 0.2 else rng.random())
+        return self._off(anchor, width * tiny(rng), rng)
+
+    def fit(self, answer: Any, earlier: Any, rng: Random) -> Number:
+        """If the range has moved, the answer keeps its place in it."""
+        if isinstance(answer, str):
+            return read_fraction(answer)
+        if earlier is None or (earlier.low, earlier.high) == (self.low, self.high):
+            return answer if isinstance(answer, float | int | Fraction) else self.draw(rng)
+        if self.unbounded or earlier.unbounded or earlier.low == earlier.high:
+            return self._within(answer)
+        share = (answer - earlier.low) / (earlier.high - earlier.low)
+        return self._within(self.low * (1 - share) + self.high * share)
+
+    def value(self, answer: Number, exact: bool) -> Number:
+        if not exact:
+            return float(min(max(answer, self._ends[0]), self._ends[1]))
+        low, high = (end if abs(end) == math.inf else rational(end) for end in self._ends)
+        if isinstance(answer, float) and answer in (float(low), float(high)):
+            return low if answer == float(low) else high
+        return min(max(rational(answer), low), high)
+
+    def stored(self, answer: Number) -> str:
+        return str(self.value(answer, exact=True))
+
+    def change(self, answer: Number, rng: Random) -> float:
+        kind, anchor = rng.random(), self._anchor(answer) if rng.random() < 0.8 else rng.choice(self._anchors)
+        if kind < 0.15:
+            return self.draw(rng)
+        if kind < 0.25:
+            return self._within(rng.choice(self._anchors))
+        if answer == anchor:
+            return self._off(anchor, self._unit * tiny(rng), rng)
+        if kind < 0.4 and not self.unbounded:
+            return self._within(answer + (self.high - self.low) * rng.gauss() * log_uniform(rng, 1e-3, 0.5))
+        distance = (answer - anchor) * step(rng)
+        return self._within(anchor + math.copysign(max(abs(distance), SMALLEST * self._unit), distance))
+
+    def between(self, answer: Number, other: Number, share: float) -> float:
+        return self._within(answer + share * (other - answer))
+
+    def simpler(self, answer: Number) -> Iterator[float]:
+        anchor = self._anchor(answer)
+        if answer != anchor:
+            near = (
+                anchor + math.copysign(distance, answer - anchor)
+                for distance in rounder(abs(answer - anchor))
+            )
+            ends = [] if answer in self._anchors else sorted(self._anchors, key=abs)
+            yield from (x for x in (*ends, *near) if self.low <= x <= self.high and x != answer)
+
+    def magnitudes(self, answer: Number) -> list[float]:
+        distance = float(abs(answer - self._anchor(answer)))
+        return [distance] if distance else []
+
+    def scaled(self, answer: Number, factors: list[float]) -> float:
+        anchor = self._anchor(answer)
+        moved = anchor + (answer - anchor) * factors[0]
+        if not self.low <= moved <= self.high or abs(moved - anchor) < SMALLEST * self._unit:
+            raise OutOfRange
+        return moved
+
+    def extremes(self, answer: Number) -> Iterator[float]:
+        near = SMALLEST * self._unit
+        return map(self._within, (self.low, self.high, self.low + near, self.high - near))
+
+    def _anchor(self, x: Number) -> float:
+        if self._is_wide and x < self.high * 0.9:
+            return 0.0
+        return min(self._anchors, key=lambda anchor: abs(anchor - x))
+
+    def _off(self, anchor: float, distance: float, rng: Random) -> float:
+        sides = [side for side in (-1, 1) if self.low <= anchor + side * distance <= self.high]
+        return self._within(anchor + rng.choice(sides or [1]) * distance)
+
+    def _within(self, x: Number) -> float:
+        return float(min(max(x, self.low), self.high))
+
+
+class Integer(Question):
+    """A whole number in a range."""
+
+    def __init__(self, low: Number, high: Number) -> None:
+        require(low < math.inf and high > -math.inf, "a range that is not empty")
+        low = math.ceil(low) if low > -math.inf else low
+        high = math.floor(high) if high < math.inf else high
+        self._ends = low, high
+        require(low <= high, "a range that is not empty")
+        self.unbounded = math.isinf(high - low)
+        self._home = int(min(max(0, low), high))  # the simplest answer
+        self.low = int(low if low > -math.inf else self._home - int(LARGEST))
+        self.high = int(high if high < math.inf else self._home + int(LARGEST))
+
+    def draw(self, rng: Random) -> int:
+        side = rng.choice([end for end in (self.low, self.high) if end != self._home] or [self._home])
+        width, kind = abs(side - self._home), rng.random()
+        if kind < 0.08:
+            return side
+        distance = width * rng.random() if kind < 0.2 else (width + 2) ** (rng.random() ** 1.4) - 1
+        return self._within(self._home + int(math.copysign(distance, side - self._home)))
+
+    def fit(self, answer: Any, earlier: Any, rng: Random) -> int:
+        if earlier is not None and answer == earlier.high != earlier.low:
+            return self.high
+        return (
+            int(min(max(answer, self._ends[0]), self._ends[1])) if isinstance(answer, int) else self.draw(rng)
+        )
+
+    def within(self, answer: int, reach: int) -> int:
+        """The nearest answer that is no further than ``reach`` from the simplest."""
+        return min(max(answer, self._home - reach), self._home + reach)
+
+    def value(self, answer: int, exact: bool) -> int:
+        return Whole(answer) if exact else answer
+
+    def change(self, answer: int, rng: Random) -> int:
+        kind = rng.random()
+        if kind < 0.15:
+            return self.draw(rng)
+        moved = 2 * answer if kind < 0.25 else round(answer * step(rng))
+        return self._within(answer + rng.choice([-1, 1]) if moved == answer or kind > 0.85 else moved)
+
+    def between(self, answer: int, other: int, share: float) -> int:
+        return self._within(answer + round(share * (other - answer)))
+
+    def simpler(self, answer: int) -> Iterator[int]:
+        if answer == self._home:
+            return
+        size, sign = abs(answer), 1 if answer > 0 else -1
+        sizes = [1, 2, 3, size // 2, size - 1] if size <= 100 else [round(x) for x in rounder(size) if x >= 1]
+        for x in dict.fromkeys([self._home, *(sign * each for each in sizes if size > 100 or each < size)]):
+            if self.low <= x <= self.high:
+                yield x
+
+    def magnitudes(self, answer: int) -> list[float]:
+        return [abs(answer)] if answer else []
+
+    def scaled(self, answer: int, factors: list[float]) -> int:
+        moved = round(answer * factors[0])
+        if not self.low <= moved <= self.high:
+            raise OutOfRange
+        return moved
+
+    def extremes(self, answer: int) -> Iterator[int]:
+        return iter((self.low, self.high))
+
+    def _within(self, x: int) -> int:
+        return min(max(x, self.low), self.high)

@@ -1,0 +1,83 @@
+"""What all questions have in common."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from random import Random
+from typing import Any, NamedTuple
+
+
+class OutOfRange(Exception):
+    """A move has left the range that is searched."""
+
+
+class Question(ABC):
+    """An answer is plain data. ``value`` turns it into what the claim is handed."""
+
+    is_chance = False  # the answer is what chance does, and not a "for every"
+
+    @abstractmethod
+    def draw(self, rng: Random) -> Any: ...
+
+    @abstractmethod
+    def fit(self, answer: Any, earlier: Any, rng: Random) -> Any:
+        """The nearest answer to one that was stored, or was given to an ``earlier`` question of this kind."""
+
+    @abstractmethod
+    def change(self, answer: Any, rng: Random) -> Any: ...
+
+    @abstractmethod
+    def simpler(self, answer: Any) -> Iterator[Any]:
+        """Answers that are easier to check by hand, the simplest first."""
+
+    def value(self, answer: Any, exact: bool) -> Any:
+        return answer
+
+    def stored(self, answer: Any) -> Any:
+        """As JSON."""
+        return answer
+
+    def between(self, answer: Any, other: Any, share: float) -> Any:
+        """The answer that is this share of the way from ``answer`` to ``other``."""
+        return other
+
+    def magnitudes(self, answer: Any) -> list[float]:
+        """Its parts that may be tiny or huge, and so are moved on a logarithmic scale."""
+        return []
+
+    def scaled(self, answer: Any, factors: list[float]) -> Any:
+        """The answer with each of its magnitudes multiplied by a factor. It may raise ``OutOfRange``."""
+        return answer
+
+    def extremes(self, answer: Any) -> Iterator[Any]:
+        return iter(())
+
+
+class Pick(NamedTuple):
+    """A question that a claim asked, and its answer."""
+
+    name: str  # of the variable that the claim keeps it in
+    question: Question
+    answer: Any
+
+
+class Choice(Question):
+    """One of several options, by its index."""
+
+    def __init__(self, count: int) -> None:
+        if count < 1:
+            raise ValueError("case.choose needs at least one option")
+        self.count = count
+
+    def draw(self, rng: Random) -> int:
+        return rng.randrange(self.count)
+
+    def fit(self, answer: Any, earlier: Any, rng: Random) -> int:
+        return answer if type(answer) is int and 0 <= answer < self.count else self.draw(rng)
+
+    def change(self, answer: int, rng: Random) -> int:
+        return self.draw(rng) if rng.random() < 0.7 else (answer + rng.choice([-1, 1])) % self.count
+
+    def simpler(self, answer: int) -> Iterator[int]:
+        return (index for index in dict.fromkeys([0, 1, answer // 2, answer - 1]) if 0 <= index < answer)

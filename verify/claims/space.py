@@ -1,0 +1,206 @@
+"""The cases that a search may try, and the moves between them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from verify.claims.claim import Claim
+from verify.claims.questions.numbers import Integer, Real
+from verify.claims.questions.question import OutOfRange, Pick
+from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
+from verify.claims.scenario import Scenario
+
+if TYPE_CHECKING:
+    from verify.claims.domain import Attempt
+
+LARGEST_DELTA = 0.999
+
+
+class Limit(NamedTuple):
+    """A way in which a rate's variable can go to its limit."""
+
+    variable: str  # as ``limits=`` names it
+    magnitude: str  # the name to pass to ``Space.scaled``
+    is_large: bool  # it goes to infinity, and not to 0
+    is_size: bool = False  # it counts states or actions, and so can only grow, and not far
+
+
+def near(name: str, size: float) -> str:
+    """The name that the magnitudes of one kind share if they are within about half a decade."""
+    return f"{name} near {10 ** (round(2 * math.log10(size)) / 2):.0e}"
+
+
+class Space:
+    """Here a case is δ and the answers to the claim's questions. A domain with more to a case has a subclass.
+
+    ``base`` holds what the user gave, which stays fixed. A *magnitude* is a named part of a case that can be
+    scaled, such as δ or the small entries of a vector.
+    """
+
+    def __init__(self, claim: Claim, base: Scenario, name: str = "") -> None:
+        self.claim, self.base, self.name = claim, base, name
+        self.shared: dict[Any, Any] | None = None  # runs, if all the cases have the same
+        self.varies_delta = "delta" not in base.parameters
+        self.largest_delta = 0.25 if claim.up_to else LARGEST_DELTA  # A rate says nothing of a δ near 1.
+
+    def admits(self, attempt: Attempt) -> bool:
+        """Whether the case belongs to this search, once its setting is known."""
+        return True
+
+    def has_prospects(self, any_met: bool) -> bool:
+        """Whether to go on, after a first look."""
+        return True
+
+    def note(self, attempt: Attempt) -> None:
+        """Learn from a finished try which moves can matter."""
+
+    def draw(self, rng: Random) -> Scenario:
+        scenario = replace(self.base, choices=None)
+        return scenario.with_parameters(delta=self._draw_delta(rng)) if self.varies_delta else scenario
+
+    def change(self, scenario: Scenario, rng: Random) -> Scenario:
+        moves = self.moves(scenario)
+        (move,) = rng.choices(list(moves), list(moves.values()))
+        return move(scenario, rng)
+
+    def moves(self, scenario: Scenario) -> dict[Callable[[Any, Random], Scenario], float]:
+        """Each kind of move, and its weight."""
+        asked = min(8, len(scenario.picks))
+        return {
+            self._change_delta: 0.8 if self.varies_delta else 1e-9,
+            self._change_answer: asked,
+            self._liken_answers: (asked - 1) / 3 if asked else 0,
+            self._move_together: 0.5 + asked / 4,
+            self._tie_magnitudes: 0.2 + asked / 10,
+        }
+
+    def extremes(self, scenario: Scenario) -> Iterator[Scenario]:
+        """The case, with one part at a time taken as far as the search goes."""
+        if self.varies_delta:
+            yield from (scenario.with_parameters(delta=delta) for delta in (SMALLEST, self.largest_delta))
+        for i, pick in {pick.name: (i, pick) for i, pick in enumerate(scenario.picks)}.values():
+            yield from (
+                _with_answers(scenario, {i: answer}) for answer in pick.question.extremes(pick.answer)
+            )
+
+    def simpler(self, scenario: Scenario) -> Iterator[Scenario]:
+        """Cases that are easier to check by hand."""
+        for i, pick in enumerate(scenario.picks):
+            yield from (_with_answers(scenario, {i: answer}) for answer in pick.question.simpler(pick.answer))
+        if self.varies_delta:
+            for delta in rounder(scenario.parameters["delta"], toward=0.1):
+                if SMALLEST <= delta <= self.largest_delta:
+                    yield scenario.with_parameters(delta=delta)
+
+    def magnitudes(self, scenario: Scenario) -> dict[str, float]:
+        sizes = {name: size for named in _magnitudes_of_answers(scenario) for name, size in named}
+        return sizes | {"delta": scenario.parameters["delta"]} if self.varies_delta else sizes
+
+    def scaled(self, scenario: Scenario, factors: Mapping[str, float]) -> Scenario:
+        """The case with some of its magnitudes multiplied. It may raise ``OutOfRange``."""
+        answers = {}
+        for i, (pick, named) in enumerate(zip(scenario.picks, _magnitudes_of_answers(scenario), strict=True)):
+            if any(name in factors for name, _ in named):
+                answers[i] = pick.question.scaled(pick.answer, [factors.get(name, 1) for name, _ in named])
+        scenario = _with_answers(scenario, answers)
+        if "delta" not in factors:
+            return scenario
+        if not SMALLEST <= (delta := scenario.parameters["delta"] * factors["delta"]) <= self.largest_delta:
+            raise OutOfRange
+        return scenario.with_parameters(delta=delta)
+
+    def limits(self, scenario: Scenario) -> Iterator[Limit]:
+        """δ goes to 0, and each number with no bound to infinity. Any other may, if the claim names it."""
+        for pick, named in zip(scenario.picks, _magnitudes_of_answers(scenario), strict=True):
+            if named and isinstance(pick.question, Real | Integer):
+                is_large = pick.question.unbounded or isinstance(pick.question, Integer)
+                if pick.question.unbounded or pick.name in self.claim.limits:
+                    yield Limit(pick.name, named[0][0], is_large)
+        if self.varies_delta:
+            yield Limit("delta", "delta", is_large=False)
+
+    def _draw_delta(self, rng: Random) -> float:
+        kind = rng.random()
+        delta = 0.1 if kind < 0.3 else log_uniform(rng, 0.01, 0.9) if kind < 0.7 else tiny(rng)
+        return min(delta, self.largest_delta)
+
+    def _change_delta(self, scenario: Scenario, rng: Random) -> Scenario:
+        if not self.varies_delta:
+            return scenario
+        delta = self._draw_delta(rng) if rng.random() < 0.25 else scenario.parameters["delta"] * step(rng)
+        return scenario.with_parameters(delta=min(max(delta, SMALLEST), self.largest_delta))
+
+    def _change_answer(self, scenario: Scenario, rng: Random) -> Scenario:
+        """One answer changes, or all that share its name change alike."""
+        picks, seed = scenario.picks, rng.getrandbits(32)
+        alike = _of_one_name(picks, rng)
+        chosen = alike if rng.random() < 0.12 else [rng.choice(alike)]
+        return _with_answers(
+            scenario, {i: picks[i].question.change(picks[i].answer, Random(seed)) for i in chosen}
+        )
+
+    def _liken_answers(self, scenario: Scenario, rng: Random) -> Scenario:
+        """An answer, or all of its name, move to another of their kind, or near it, or away from it."""
+        picks, alike = scenario.picks, _of_one_name(scenario.picks, rng)
+        kind = type(picks[alike[0]].question)
+        model = rng.choice([pick for pick in picks if type(pick.question) is kind]).answer
+        share = rng.choice([1, 1 - tiny(rng), 1 - min(step(rng), 2) if kind is Real else rng.random()])
+        chosen = [i for i in alike if type(picks[i].question) is kind]
+        chosen = chosen if rng.random() < 0.3 else [rng.choice(chosen)]
+        return _with_answers(
+            scenario, {i: picks[i].question.between(picks[i].answer, model, share) for i in chosen}
+        )
+
+    def _move_together(self, scenario: Scenario, rng: Random) -> Scenario:
+        """Hard cases have their magnitudes in proportion to powers of each other, so several move at once."""
+        factor, share, sizes = step(rng), rng.choice([0.4, 0.7, 1]), self.magnitudes(scenario)
+        kind, furthest = rng.random(), max((abs(math.log(size)) for size in sizes.values()), default=0)
+
+        def exponent(size: float) -> float:
+            if kind < 0.3:  # The case becomes more extreme, or less so, in proportion.
+                return -math.log(size) / max(furthest, 1)
+            return (1 if size < 1 else -1) * (1 if kind < 0.7 else rng.choice([0.5, 1, 1, 2, -1]))
+
+        chosen = {name: size for name, size in sizes.items() if rng.random() < share}
+        return self.scaled(scenario, {name: factor ** exponent(size) for name, size in chosen.items()})
+
+    def _tie_magnitudes(self, scenario: Scenario, rng: Random) -> Scenario:
+        """One magnitude jumps to near a power of another."""
+        sizes = self.magnitudes(scenario)
+        if len(sizes) < 2:
+            raise OutOfRange
+        name, other = rng.sample(list(sizes), 2)
+        target = sizes[other] ** rng.choice([1, 1, -1, -1, 0.5, -0.5, 2, -2]) * math.exp(1.5 * rng.gauss())
+        return self.scaled(scenario, {name: min(target, LARGEST) / sizes[name]})
+
+
+def _of_one_name(picks: tuple[Pick, ...], rng: Random) -> list[int]:
+    """The places of the picks that share a name. A long list is chosen more often, but not in proportion."""
+    counts = Counter(pick.name for pick in picks)
+    (name,) = rng.choices(list(counts), [math.sqrt(count) for count in counts.values()])
+    return [i for i, pick in enumerate(picks) if pick.name == name]
+
+
+def _with_answers(scenario: Scenario, answers: Mapping[int, Any]) -> Scenario:
+    if not answers:
+        return scenario
+    picks = list(scenario.picks)
+    for i, answer in answers.items():
+        picks[i] = picks[i]._replace(answer=answer)
+    return replace(scenario, choices=tuple(picks))
+
+
+def _magnitudes_of_answers(scenario: Scenario) -> list[list[tuple[str, float]]]:
+    """For each pick, the names and sizes of its magnitudes. A lone number goes by its own name."""
+    counts = Counter(pick.name for pick in scenario.picks)
+
+    def name(pick: Pick, size: float) -> str:
+        is_lone = counts[pick.name] == 1 and isinstance(pick.question, Real | Integer)
+        return pick.name if is_lone else near(pick.name, size)
+
+    return [[(name(p, size), size) for size in p.question.magnitudes(p.answer)] for p in scenario.picks]

@@ -1,0 +1,147 @@
+"""The small random changes that the search makes to an MDP.
+
+Each takes a sketch, a source of randomness, and a ``small`` probability that is in proportion to the case's
+parameters, as the rare events of a hard case usually are.
+"""
+
+from collections.abc import Callable
+from random import Random
+from typing import TypeAlias
+
+import numpy as np
+
+from verify.claims.questions.laws import change_law, draw_law, normalised, uniform_on, with_entry
+from verify.claims.questions.question import OutOfRange
+from verify.claims.questions.scales import step, tiny
+from verify.domains.discounted.sketch import STEERED, Sketch
+
+Edit: TypeAlias = Callable[[Sketch, Random, float], Sketch]
+
+MOST_STATES = MOST_ACTIONS = 64
+
+
+def change_row(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    layer, x, a, actions = _place(sketch, rng)
+    row, y, kind = sketch.P[layer, x, a], rng.randrange(sketch.N), rng.random()
+    if kind < 0.15:
+        row = uniform_on(sketch.N, [rng.choice([x, y, y])])
+    elif kind < 0.4:
+        row = with_entry(row, y, rng.choice([small, small, 1 - small, 0.5]))
+    else:
+        row = change_law(row, rng)
+    return sketch.with_row(layer, x, actions, row)
+
+
+def change_all_rows(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    """Every row changes alike, or every state takes one state's rows, as they are or shifted along."""
+    layer, x, a, actions = _place(sketch, rng)
+    P, kind, N = sketch.P[layer].copy(), rng.random(), sketch.N
+    if kind < 0.25:
+        P[:, actions] = P[x, actions]
+    elif kind < 0.45:
+        P[:, actions] = [np.roll(P[x, actions], z - x, axis=-1) for z in range(N)]
+    elif kind < 0.6:
+        target = rng.choice([np.eye(N), draw_law(N, rng), np.full(N, 1 / N)])
+        P[:, a] += rng.choice([small, 1 - small, 1]) * (target - P[:, a])
+    else:  # The chance of arriving in some states, or of staying, is multiplied everywhere.
+        favoured = np.eye(N)[:, None] > 0 if kind < 0.7 else np.arange(N) == x
+        alike = sketch.R[0].max(axis=1) == sketch.R[0, x].max()
+        P *= np.where(alike if kind > 0.85 else favoured, step(rng), 1)
+    return sketch.with_layer(layer, P=normalised(P))
+
+
+def change_reward(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    layer, x, a, actions = _place(sketch, rng)
+    R, top, kind = sketch.R[layer], sketch.rmax, rng.random()
+    if kind < 0.35:
+        reward = top * rng.choice([0, 0, 1, 1, 0.5, rng.random()])
+    elif kind < 0.55:  # It ties with another, or nearly does.
+        other = R[rng.choice([x, rng.randrange(sketch.N)]), rng.randrange(sketch.K)]
+        reward = other + top * small * rng.choice([0, 1, -1])
+    else:
+        anchor = rng.choice([0, top, R[x].max()])
+        reward = anchor + (R[x, a] - anchor or top * tiny(rng) * (-1 if anchor else 1)) * step(rng)
+    reward = min(max(reward, 0), top)
+    if rng.random() < 0.15:  # So do all the rewards that were equal to it.
+        return sketch.with_layer(layer, R=np.where(R[x, a] == R, reward, R))
+    return sketch.with_reward(layer, x, actions, reward)
+
+
+def change_unit(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    return sketch.with_rewards_times(rng.choice([1, 1, 0.01, 0.1, 10, 100]) / sketch.rmax)
+
+
+def change_states(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    N, x, kind = sketch.N, rng.randrange(sketch.N), rng.random()
+    count = rng.choice([1, 1, 2, N])
+    if kind < 0.25:
+        changed = sketch.with_copies([x] * count)
+    elif kind < 0.4:
+        changed = sketch.with_copies(rng.choice([range(N), range(1, N), [x, rng.randrange(N)]]))
+    elif kind < 0.55:
+        changed = sketch.with_delay(x, count)
+    elif kind < 0.65:  # A new sink, which pays nothing or the most.
+        changed = sketch.with_copies([x]).with_row(0, N, slice(None), uniform_on(N + 1, [N]))
+        changed = changed.with_reward(0, N, slice(None), rng.choice([0, sketch.rmax]))
+    elif kind < 0.73:
+        changed = sketch.starting_in(x)
+    else:
+        changed = sketch.without([x], rng.choice([None, rng.randrange(N)]))
+    if max(N, MOST_STATES) < changed.N:
+        raise OutOfRange
+    return changed
+
+
+def change_actions(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    K, a, kind = sketch.K, rng.randrange(sketch.K), rng.random()
+    if kind < 0.15:  # One state's actions are put in another order, which matters where they tie.
+        x, order = rng.randrange(sketch.N), rng.sample(range(K), K)
+        P, R = sketch.P.copy(), sketch.R.copy()
+        P[:, x], R[:, x] = P[:, x][:, order], R[:, x][:, order]
+        return Sketch(P, R)
+    if kind < 0.4:
+        return sketch.with_actions([b for b in range(K) if b != a])
+    added = list(range(K)) if kind < 0.55 else [a] * rng.choice([1, 1, 2, K])
+    if K + len(added) > MOST_ACTIONS:
+        raise OutOfRange
+    return sketch.with_actions([*range(K), *added])
+
+
+def steer(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    """Draw a pair's first batch, or every pair's, from another row on the same successors."""
+    chancy = np.argwhere(np.count_nonzero(sketch.P[0], axis=-1) > 1).tolist()
+    if not chancy:
+        raise OutOfRange
+    if (kind := rng.random()) < 0.15:
+        favoured = np.arange(sketch.N) == rng.randrange(sketch.N)
+        factor = rng.choice([step(rng), 1 + small, 1 / small])
+        return sketch.with_layer(STEERED, P=normalised(sketch.P[STEERED] * np.where(favoured, factor, 1)))
+    x, a = rng.choice(chancy)
+    true, row = sketch.P[0, x, a], sketch.P[STEERED, x, a]
+    y = rng.choice(np.flatnonzero(true).tolist())
+    if kind < 0.4:
+        row = uniform_on(sketch.N, [y])
+    elif kind < 0.7 or (row == true).all():
+        row = with_entry(true, y, rng.choice([0, small, true[y] + small, true[y] * step(rng), rng.random()]))
+    else:
+        row = true if kind < 0.78 else normalised(np.maximum(true + (row - true) * step(rng), 0))
+    return sketch.with_row(STEERED, x, a, row)
+
+
+def liken_other(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    """Another MDP moves toward the first or away from it, in one state or in all."""
+    layer = rng.randrange(STEERED + 1, len(sketch.P))
+    chosen = (np.arange(sketch.N) == rng.randrange(sketch.N)) | (rng.random() < 0.5)
+    share = np.where(chosen, rng.choice([0, small, step(rng), step(rng)]), 1)[:, None]
+    if rng.random() < 0.25:
+        R = sketch.R[0] + share * (sketch.R[layer] - sketch.R[0])
+        return sketch.with_layer(layer, R=np.clip(R, 0, sketch.rmax))
+    P = np.maximum(sketch.P[0] + share[..., None] * (sketch.P[layer] - sketch.P[0]), 0)
+    return sketch.with_layer(layer, P=np.where(share[..., None] == 0, sketch.P[0], normalised(P)))
+
+
+def _place(sketch: Sketch, rng: Random) -> tuple[int, int, int, int | slice]:
+    """A layer, a state and an action, and then that action again or all of them."""
+    layer, a = rng.choice([0, *range(STEERED + 1, len(sketch.P))]), rng.randrange(sketch.K)
+    x = 0 if rng.random() < 0.15 else rng.randrange(sketch.N)
+    return layer, x, a, slice(None) if rng.random() < 0.35 else a

@@ -1,0 +1,75 @@
+"""The small numbers of an MDP, in groups of about one size, which the search scales together."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from verify.base.arithmetic import Array
+from verify.claims.questions.laws import small_entries, with_largest_as_rest
+from verify.claims.questions.question import OutOfRange
+from verify.claims.questions.scales import SMALLEST
+from verify.claims.space import near
+from verify.domains.discounted.sketch import STEERED, Sketch
+
+
+class Group(NamedTuple):
+    name: str
+    size: float
+    members: Array  # a mask
+
+
+def magnitudes(sketch: Sketch) -> dict[str, float]:
+    groups = [*_probabilities(sketch), *_rewards(sketch), *_departures(sketch)]
+    return {group.name: group.size for group in groups}
+
+
+def scaled(sketch: Sketch, factors: Mapping[str, float]) -> Sketch:
+    def factors_of(groups: Iterator[Group], shape: tuple[int, ...]) -> Array:
+        each = np.ones(shape)
+        for group in groups:
+            each[group.members] = factors.get(group.name, 1)
+        return each
+
+    small, anchors = small_entries(sketch.P[0]), _anchors(sketch)
+    true = with_largest_as_rest(sketch.P[0] * factors_of(_probabilities(sketch), small.shape), small)
+    P = true + (sketch.P - sketch.P[0]) * factors_of(_departures(sketch), sketch.R.shape)[..., None]
+    R = anchors + (sketch.R - anchors) * factors_of(_rewards(sketch), sketch.R.shape)
+    if (
+        true[sketch.P[0] > 0].min() < SMALLEST / 2
+        or P.min() < -1e-15
+        or not 0 <= R.min() <= R.max() <= sketch.rmax
+    ):
+        raise OutOfRange
+    return Sketch(np.where(P < SMALLEST / 2, 0, P), R)
+
+
+def _probabilities(sketch: Sketch) -> Iterator[Group]:
+    return _grouped("probabilities", sketch.P[0] * small_entries(sketch.P[0]))
+
+
+def _rewards(sketch: Sketch) -> Iterator[Group]:
+    return _grouped("gaps between rewards", abs(sketch.R - _anchors(sketch)) / sketch.rmax)
+
+
+def _departures(sketch: Sketch) -> Iterator[Group]:
+    """How far the rows of the other layers are from the MDP's."""
+    distances = abs(sketch.P - sketch.P[0]).sum(axis=-1) / 2
+    is_steered = (np.arange(len(sketch.P)) == STEERED)[:, None, None]
+    yield from _grouped("errors of first batches", distances * is_steered)
+    yield from _grouped("gaps to the other MDP", distances * ~is_steered)
+
+
+def _anchors(sketch: Sketch) -> Array:
+    """A reward is measured from 0 or from the best of its state. That best is measured from 0 or Rmax."""
+    best = sketch.R.max(axis=-1, keepdims=True)
+    above = np.where(best == sketch.R, sketch.rmax, best)
+    return np.where(above / 2 < sketch.R, above, 0)
+
+
+def _grouped(kind: str, sizes: Array) -> Iterator[Group]:
+    if sizes.any():
+        halves = np.round(2 * np.log10(np.where(sizes > 1e-15, sizes, 1e9)))  # of a decade
+        for half in sorted(set(halves[sizes > 1e-15].tolist())):
+            size = float(sizes[halves == half].max())
+            yield Group(near(kind, 10 ** (half / 2)), size, halves == half)

@@ -1,0 +1,296 @@
+"""The discounted cases that a search may try."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from verify.agents.setting import TIES
+from verify.base.work import spend
+from verify.claims.claim import Claim
+from verify.claims.domain import Attempt
+from verify.claims.questions.laws import with_entry
+from verify.claims.questions.question import OutOfRange
+from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
+from verify.claims.scenario import Scenario
+from verify.claims.space import Limit, Space
+from verify.domains.discounted import edits, magnitudes, simpler
+from verify.domains.discounted.others import altered
+from verify.domains.discounted.scenario import MDPScenario
+from verify.domains.discounted.shapes import draw_sketch
+from verify.domains.discounted.sketch import STEERED, Sketch
+
+LEAST_GAMMA, LEAST_DISCOUNT, LEAST_ACCURACY = 1e-4, 1e-6, 1e-8  # of γ, 1 − γ and ε/Vmax
+TENS = 32  # the states, or actions, to which a case is grown to try the extreme
+
+
+class Numbers(NamedTuple):
+    """The parameters as the search moves them."""
+
+    gamma: float
+    accuracy: float  # ε over Rmax/(1−γ), which stays as it is when γ or the unit of the rewards changes
+    m: int | None
+
+
+class MDPSpace(Space):
+    """The cases of one regime, or of any if ``regime`` is None."""
+
+    def __init__(self, claim: Claim, base: Scenario, regime: str | None) -> None:
+        super().__init__(claim, base, regime or "")
+        self._regime, self._runs = regime, False
+        self._ties = [rule for rule in TIES if f"ties={rule}" not in claim.readings]
+        # A rate says nothing of a γ near 0, or of an ε near Vmax.
+        self._least_gamma, self._largest_accuracy = (0.5, 0.5) if claim.up_to else (LEAST_GAMMA, 0.99)
+
+    def admits(self, attempt: Attempt) -> bool:
+        s = attempt.setting
+        return self._regime in (None, s.regime) and (s.epsilon < s.vmax or "epsilon" in self.base.parameters)
+
+    def has_prospects(self, any_met: bool) -> bool:
+        """Many claims rule a special regime out."""
+        return any_met or self._regime in (None, "standard")
+
+    def note(self, attempt: Attempt) -> None:
+        self._runs = self._runs or attempt.ran
+
+    def draw(self, rng: Random) -> Scenario:
+        numbers = Numbers(self._draw_gamma(rng), self._draw_accuracy(rng), self._draw_m(rng))
+        sketch, vmax = draw_sketch(rng, self._small(numbers, rng)), self._regime == "tight"
+        if self._regime is None and "vmax" not in self.base.parameters and rng.random() < 0.2:
+            vmax = True
+        scenario = super().draw(rng).with_parameters(vmax="tight" if vmax else None)
+        if self._runs and self._may_steer and rng.random() < 0.4:
+            with suppress(OutOfRange):
+                sketch = edits.steer(sketch, rng, self._small(numbers, rng))
+        start = MDPScenario("", **vars(scenario.with_parameters(ties=rng.choice(["first", *self._ties]))))
+        return self._built(start, _with_no_best_cycle(sketch) if vmax else sketch, numbers)
+
+    def moves(self, scenario: Any) -> dict[Callable[[Any, Random], Scenario], float]:
+        weights: dict[edits.Edit, float] = {
+            edits.change_row: 5,
+            edits.change_all_rows: 1.5,
+            edits.change_reward: 3,
+            edits.change_unit: 0.2,
+            edits.change_states: 2,
+            edits.change_actions: 1.2,
+            edits.steer: 3 if self._runs and self._may_steer else 0,
+            edits.liken_other: 2 if scenario.others else 0,
+        }
+        moves = super().moves(scenario) | {partial(self._edit, edit): w for edit, w in weights.items()}
+        return moves | {
+            self._change_numbers: 3,
+            self._move_together: 2.5,
+            self._tie_magnitudes: 0.7,
+            self._change_luck: 0.6 if self._runs else 0,
+        }
+
+    def extremes(self, scenario: Any) -> Iterator[Scenario]:
+        sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
+        ends: list[dict[str, Any]] = [{"accuracy": LEAST_ACCURACY}, {"accuracy": self._largest_accuracy}]
+        ends += [
+            {"gamma": gamma, "accuracy": 0.1} for gamma in (0.999, 1 - 1e-4, 1 - 1e-5, 1 - LEAST_DISCOUNT)
+        ]
+        ends += [{"gamma": 0.5, "accuracy": LEAST_ACCURACY}, {"gamma": self._least_gamma}]
+        ends += [{"m": m} for m in (1, int(LARGEST), None)]
+        yield from (self._built(scenario, sketch, numbers._replace(**end)) for end in ends)
+        for end in _extreme_sketches(sketch):
+            yield self._built(scenario, end, numbers)
+        yield from (
+            scenario.with_parameters(ties=rule) for rule in self._ties if "ties" not in self.base.parameters
+        )
+        yield from super().extremes(scenario)
+
+    def simpler(self, scenario: Any) -> Iterator[Scenario]:
+        sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
+        for each in simpler.smaller(sketch):
+            with suppress(OutOfRange):
+                yield self._built(scenario, each, numbers)
+        yield from (self._built(scenario, sketch, each) for each in self._rounder_numbers(numbers, sketch))
+        if scenario.parameters["ties"] != "first" and "ties" not in self.base.parameters:
+            yield scenario.with_parameters(ties="first")
+        for each in simpler.rounded(sketch):
+            with suppress(OutOfRange):
+                yield self._built(scenario, each, numbers)
+        yield from super().simpler(scenario)
+
+    def magnitudes(self, scenario: Any) -> dict[str, float]:
+        numbers, sizes = self._numbers(scenario), super().magnitudes(scenario)
+        sizes |= magnitudes.magnitudes(Sketch.of(scenario))
+        own = {"gamma": 1 - numbers.gamma, "epsilon": numbers.accuracy, "m": numbers.m}
+        return sizes | {name: size for name, size in own.items() if size and name not in self.base.parameters}
+
+    def scaled(self, scenario: Any, factors: Mapping[str, float]) -> Scenario:
+        """The magnitude "gamma" is 1 − γ. Those that ``limits`` gives for N and K take whole factors."""
+        sketch, (gamma, accuracy, m) = (
+            magnitudes.scaled(Sketch.of(scenario), factors),
+            self._numbers(scenario),
+        )
+        for name, grow in _growths(sketch).items():
+            sketch = grow(round(factors[name])) if factors.get(name, 1) > 1 else sketch
+        gamma, accuracy = 1 - (1 - gamma) * factors.get("gamma", 1), accuracy * factors.get("epsilon", 1)
+        numbers = Numbers(gamma, accuracy, m and round(m * factors.get("m", 1)))
+        moved = [name in factors for name in ("gamma", "epsilon", "m")]
+        for is_moved, wanted, allowed in zip(moved, numbers, self._within_reach(numbers), strict=True):
+            if is_moved and not math.isclose(wanted or 0, allowed or 0, rel_tol=1e-12):
+                raise OutOfRange
+        return self._built(super().scaled(scenario, factors), sketch, numbers)
+
+    def limits(self, scenario: Any) -> Iterator[Limit]:
+        sizes = self.magnitudes(scenario)
+        yield from (Limit(name, name, name == "m") for name in ("epsilon", "gamma", "m") if name in sizes)
+        yield from (Limit(name[0], name, True, is_size=True) for name in _growths(Sketch.of(scenario)))
+        yield from super().limits(scenario)
+
+    @property
+    def _may_steer(self) -> bool:
+        return not self.claim.probability
+
+    def _built(self, like: Any, sketch: Sketch, numbers: Numbers) -> MDPScenario:
+        spend(130 + sketch.P.size / 12)
+        if not sketch.rmax > 0:
+            raise OutOfRange
+        gamma, accuracy, m = self._within_reach(numbers)
+        gamma = float(self.base.parameters.get("gamma", gamma))
+        own = {"gamma": gamma, "epsilon": float(f"{accuracy * sketch.rmax / (1 - gamma):.9g}"), "m": m}
+        return replace(
+            like,
+            source=sketch.mdp(),
+            first_batches=sketch.first_batches(),
+            others=tuple(map(sketch.mdp, range(STEERED + 1, len(sketch.P)))),
+            parameters={"delta": 0.1, "ties": "first"} | like.parameters | own | self.base.parameters,
+        )
+
+    def _numbers(self, scenario: MDPScenario) -> Numbers:
+        given, top = scenario.parameters, float(scenario.mdp.R.max())
+        gamma = float(given.get("gamma") or 0.95)
+        accuracy = float(given["epsilon"]) * (1 - gamma) / top if given.get("epsilon") else 1 / 200
+        return Numbers(gamma, accuracy, given.get("m"))
+
+    def _within_reach(self, numbers: Numbers) -> Numbers:
+        gamma = min(max(numbers.gamma, self._least_gamma), 1 - LEAST_DISCOUNT)
+        accuracy = min(max(numbers.accuracy, LEAST_ACCURACY), self._largest_accuracy)
+        varies_m = numbers.m is not None and self.claim.any_m and self.claim.agent
+        return Numbers(gamma, accuracy, min(max(numbers.m or 1, 1), int(LARGEST)) if varies_m else None)
+
+    def _small(self, numbers: Numbers, rng: Random) -> float:
+        discount, accuracy, per_batch = 1 - numbers.gamma, numbers.accuracy, 1 / (numbers.m or 10)
+        size = rng.choice(
+            [discount, accuracy, accuracy, accuracy * discount, per_batch, per_batch**0.5, tiny(rng)]
+        )
+        return min(max(size * math.exp(1.2 * rng.gauss()), SMALLEST), 0.5)
+
+    def _edit(self, edit: edits.Edit, scenario: Any, rng: Random) -> Scenario:
+        numbers = self._numbers(scenario)
+        return self._built(scenario, edit(Sketch.of(scenario), rng, self._small(numbers, rng)), numbers)
+
+    def _change_numbers(self, scenario: Any, rng: Random) -> Scenario:
+        (gamma, accuracy, m), kind, afresh = self._numbers(scenario), rng.random(), rng.random() < 0.25
+        if kind < 0.45:
+            gamma = self._draw_gamma(rng) if afresh else 1 / (1 + (1 - gamma) / gamma * step(rng))
+        elif kind < 0.75 or not (self.claim.any_m and self._runs):
+            accuracy = self._draw_accuracy(rng) if afresh else accuracy * step(rng)
+        else:
+            m = self._draw_m(rng) if afresh or not m else round(m * step(rng)) + rng.choice([-1, 0, 1])
+        return self._built(scenario, Sketch.of(scenario), Numbers(gamma, accuracy, m))
+
+    def _change_luck(self, scenario: Any, rng: Random) -> Scenario:
+        """Another rule for ties, or another seed."""
+        if self.claim.probability or rng.random() < 0.5:
+            return scenario.with_parameters(**{"ties": rng.choice(self._ties)} | self.base.parameters)
+        return replace(scenario, seed=rng.getrandbits(32))
+
+    def _draw_gamma(self, rng: Random) -> float:
+        kind = rng.random()
+        if kind < 0.1 or (kind < 0.5 and self._regime in self.claim.paper.regimes):
+            return log_uniform(rng, LEAST_GAMMA, 0.5)
+        if kind < (0.85 if self._runs else 0.6):
+            return rng.choice([0.5, 0.5, 0.75, 0.9])
+        return 1 - log_uniform(rng, 1e-3 if self._runs else LEAST_DISCOUNT, 0.1)
+
+    def _draw_accuracy(self, rng: Random) -> float:
+        return log_uniform(rng, 0.01 if rng.random() < 0.5 else LEAST_ACCURACY, 0.9)
+
+    def _draw_m(self, rng: Random) -> int | None:
+        return rng.choice([None, 1, 2, round(log_uniform(rng, 3, 100)), round(1 / tiny(rng))])
+
+    def _rounder_numbers(self, numbers: Numbers, sketch: Sketch) -> Iterator[Numbers]:
+        gamma, accuracy, m = numbers
+        if "gamma" not in self.base.parameters:
+            gammas = rounder(gamma, 0.5) if gamma < 0.5 else (1 - gap for gap in rounder(1 - gamma, 0.5))
+            yield from (numbers._replace(gamma=g) for g in gammas if self._least_gamma <= g < 1)
+        if "epsilon" not in self.base.parameters:
+            unit = sketch.rmax / (1 - gamma)
+            rounded = (epsilon / unit for epsilon in rounder(accuracy * unit, unit / 20))
+            yield from (
+                numbers._replace(accuracy=a) for a in rounded if LEAST_ACCURACY <= a <= self._largest_accuracy
+            )
+        if m and "m" not in self.base.parameters:
+            yield numbers._replace(m=None)  # A failure at the agent's own m says more than one at any other.
+            sizes = range(1, m) if m <= 10 else (round(size) for size in rounder(m) if size >= 1)
+            yield from (numbers._replace(m=size) for size in sizes)
+
+
+class GivenMDPSpace(Space):
+    """The user has named the MDP, so only what the claim asks for is searched. ``base`` is the whole case."""
+
+    def __init__(self, claim: Claim, base: Scenario) -> None:
+        super().__init__(claim, base)
+        self.varies_delta, self.shared = False, {}
+
+    def moves(self, scenario: Any) -> dict[Callable[[Any, Random], Scenario], float]:
+        return super().moves(scenario) | {self._change_other: 5 if scenario.others else 0}
+
+    def _change_other(self, scenario: MDPScenario, rng: Random) -> Scenario:
+        others, i = list(scenario.others), rng.randrange(len(scenario.others))
+        others[i] = altered(others[i], rng)
+        return replace(scenario, others=tuple(others))
+
+
+def _with_no_best_cycle(sketch: Sketch) -> Sketch:
+    """One state alone pays the most, and is left when it does. A tight Vmax is then below the usual."""
+    P, R = sketch.P[0].copy(), sketch.R[0].copy()
+    x = int(R.max(axis=1).argmax())
+    R[(np.arange(sketch.N) != x)[:, None] & (sketch.rmax == R)] = 0
+    for a in np.flatnonzero(R[x] == sketch.rmax):
+        stay, P[x, a, x] = P[x, a, x], 0
+        P[x, a, (x + 1) % sketch.N] += stay
+    return sketch.with_layer(0, P, R)
+
+
+def _growths(sketch: Sketch) -> dict[str, Callable[[int], Sketch]]:
+    """The ways to multiply N or K by a whole factor. Each name begins with the one that grows."""
+    N, K = sketch.N, sketch.K
+    ways: dict[str, Callable[[int], Sketch]] = {
+        "N, by splitting every state": lambda times: sketch.with_copies([*range(N)] * (times - 1)),
+        "K, by repeating every action": lambda times: sketch.with_actions([*range(K)] * times),
+    }
+    for x in range(min(N, 4)):
+        ways[f"N, by splitting state {x}"] = partial(
+            lambda x, times: sketch.with_copies([x] * N * (times - 1)), x
+        )
+        ways[f"N, by a line after state {x}"] = partial(
+            lambda x, times: sketch.with_delay(x, N * (times - 1)), x
+        )
+    for a in range(min(K, 3) if K > 1 else 0):
+        ways[f"K, by repeating action {a}"] = partial(
+            lambda a, times: sketch.with_actions([*range(K), *[a] * K * (times - 1)]), a
+        )
+    return ways
+
+
+def _extreme_sketches(sketch: Sketch) -> Iterator[Sketch]:
+    """With a tiny probability, tens of actions, and tens of states in a line and in rows as wide."""
+    yield sketch.with_row(0, 0, 0, with_entry(sketch.P[0, 0, 0], int(sketch.P[0, 0, 0].argmin()), SMALLEST))
+    with suppress(OutOfRange):
+        yield sketch.with_actions([a % sketch.K for a in range(max(TENS, sketch.K))])
+    if sketch.N < TENS:
+        with suppress(OutOfRange):
+            yield sketch.with_delay(0, TENS - sketch.N)
+            wide = sketch.with_copies([x % sketch.N for x in range(TENS - sketch.N)])
+            yield wide
+            yield wide.with_row(0, 0, 0, np.full(TENS, 1 / TENS))

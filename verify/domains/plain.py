@@ -1,0 +1,94 @@
+"""Cases with no MDP and no agent: numbers, vectors and samples."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from verify.base.arithmetic import Number
+from verify.base.errors import InputError
+from verify.base.options import between
+from verify.claims.case import Case
+from verify.claims.claim import Claim
+from verify.claims.domain import Attempt, Domain
+from verify.claims.paper import HasConstants, Paper
+from verify.claims.scenario import Scenario
+from verify.claims.showing import assignments
+from verify.claims.space import Space
+from verify.domains.chance import draw_counts
+
+
+@dataclass(frozen=True)
+class PlainSetting(HasConstants):
+    _given: Number
+    exact: bool
+    paper: Paper
+
+    @cached_property
+    def delta(self) -> Number:
+        """It is worked out when it is first read, which tells a search and a witness whether δ matters."""
+        if isinstance(self._given, float) and 0 < self._given < 1 and not self.exact:
+            return self._given
+        delta = between("delta", self._given, Fraction(1, 10), below=1)
+        return delta if self.exact else float(delta)
+
+    @property
+    def reads_delta(self) -> bool:
+        return "delta" in vars(self)
+
+
+class PlainAttempt(Attempt):
+    draw_counts = staticmethod(draw_counts)
+
+    @cached_property
+    def setting(self) -> PlainSetting:
+        given = self.scenario.parameters.get("delta")
+        if not (isinstance(given, float) and 0 < given < 1):
+            between("delta", given, Fraction(1, 10), below=1)  # This refuses a bad one at once.
+        return PlainSetting(given, self.exact, self.claim.paper)
+
+    def case(self) -> Case:
+        return Case(self)
+
+    def describe(self, simulated: bool) -> list[str]:
+        s = self.setting
+        values = ({"δ": s.delta} if s.reads_delta else {}) | s.constants_read()
+        return [assignments(values)] if values else []
+
+    def variables(self) -> dict[str, list[float]]:
+        return (
+            {"delta": [float(self.setting.delta)]} if self.setting.reads_delta else {}
+        ) | super().variables()
+
+
+class PlainSpace(Space):
+    _reads_delta = False  # until the claim is seen to
+
+    def note(self, attempt: Attempt) -> None:
+        self._reads_delta = self._reads_delta or attempt.setting.reads_delta
+
+    def moves(self, scenario: Scenario) -> Any:
+        return super().moves(scenario) | ({} if self._reads_delta else {self._change_delta: 1e-9})
+
+    def magnitudes(self, scenario: Scenario) -> dict[str, float]:
+        return {
+            name: x
+            for name, x in super().magnitudes(scenario).items()
+            if self._reads_delta or name != "delta"
+        }
+
+
+class Plain(Domain):
+    def attempt(
+        self, claim: Claim, scenario: Scenario, *, exact: bool = False, shared: dict[Any, Any] | None = None
+    ) -> Attempt:
+        return PlainAttempt(claim, scenario, exact)
+
+    def spaces(self, claim: Claim, base: Scenario) -> list[tuple[Space, float]]:
+        delta = {name: x for name, x in base.parameters.items() if name == "delta"}
+        return [(PlainSpace(claim, Scenario(parameters=delta, seed=base.seed)), 1)]
+
+    def bind(self, claim: Claim) -> Claim:
+        if claim.examples or claim.only_examples or claim.readings:
+            raise InputError(f"{claim.id}: a plain claim has no MDP, and so takes no examples or readings")
+        return replace(claim, agent=None)

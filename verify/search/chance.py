@@ -1,0 +1,178 @@
+"""Search for a case on which a probabilistic claim fails more often than it allows."""
+
+import math
+from dataclasses import replace
+from statistics import NormalDist, fmean, pstdev
+
+from verify.claims.comparison import NO_RATIO
+from verify.claims.scenario import Scenario
+from verify.domains.rounding import is_wide
+from verify.search.climb import Candidate, Climber
+from verify.search.pathwise import SHRINKING, Found
+from verify.search.sequential import log_evidence
+from verify.search.shrink import shrink
+from verify.search.tries import Tried, Tries
+
+SUSPICIOUS = math.log(1e4)  # the evidence at which a case is handed over to be tested on fresh seeds
+HINT = math.log(3)  # and the least at which it is, if the search ends with nothing better
+MOST_SEEDS = 64  # for a case that has not failed
+RAREST = 0.02  # the search climbs on no rarer a quantile than this, since it could not see it
+
+
+class Sampling:
+    """Each case is tried on several seeds, and on more for as long as it may beat its rival."""
+
+    def __init__(self, tries: Tries) -> None:
+        self._tries, self.climber = tries, Climber(tries, self._judge)
+        self._hints: dict[Candidate, float] = {}
+
+    @property
+    def doubtful(self) -> list[Tried]:
+        return [_first_failure(each) for each in sorted(self._hints, key=lambda each: -self._hints[each])[:2]]
+
+    def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
+        tried = self._seeded(scenario, counted=True)
+        candidate = Candidate(tried, tried.outcome.closeness, [tried])
+        if not tried.met:
+            return candidate
+        wanted = min(max(2, self._tries.budget / (120 * tried.work)), MOST_SEEDS) if _is_chancy(tried) else 1
+        self._score(candidate)
+        while len(candidate.more) < wanted and self._may_beat(candidate, rival):
+            self._add_seeds(candidate, len(candidate.more))
+        self._pursue(candidate)
+        if rival and rival.tried.met and _is_chancy(rival.tried) and len(rival.more) < 4 * wanted:
+            self._add_seeds(rival, math.ceil(wanted / 8))  # It won with some luck, which more seeds wear off.
+            self._pursue(rival)
+        return candidate
+
+    def _may_beat(self, candidate: Candidate, rival: Candidate | None) -> bool:
+        seeds, ratios = len(candidate.more), _ratios(candidate)
+        if seeds >= 2 and max(ratios) < 1.02 * min(ratios) and (max(ratios) > 0.9 or seeds >= 8):
+            return False  # Chance hardly matters here.
+        return not rival or candidate.score > rival.score - 4 / seeds
+
+    def _pursue(self, candidate: Candidate) -> None:
+        """While a case fails more often than is allowed, it gets more seeds."""
+        until = self._tries.spent + self._tries.budget / 6
+        while _failures(candidate) > _allowed(candidate) * len(candidate.more):
+            evidence = _evidence(candidate)
+            self._hints.pop(candidate, None)
+            if evidence >= SUSPICIOUS:
+                return self._confirm(candidate)
+            if evidence >= HINT:
+                self._hints[candidate] = evidence
+            if (
+                self._tries.spent > until
+                or len(candidate.more) * candidate.tried.work > self._tries.budget / 5
+            ):
+                return None
+            self._add_seeds(candidate, 1 + len(candidate.more) // 8)
+        self._hints.pop(candidate, None)
+        return None
+
+    def _confirm(self, candidate: Candidate) -> None:
+        """Raise ``Found``, unless the failures are rounding."""
+        tries, failed = self._tries, _first_failure(candidate)
+        if (exact := tries.exactly(failed)).outcome.state in ("held", "unmet"):
+            candidate.more, candidate.score = [exact], NO_RATIO
+            return
+        most = 2 * len(candidate.more) + 2
+
+        def keeps(scenario: Scenario) -> Tried | None:
+            other = Candidate(tried := self._seeded(scenario), 0, [tried])
+            while tried.met and len(other.more) < most and _evidence(other) < SUSPICIOUS:
+                if len(other.more) >= most / 4 and _failures(other) <= _allowed(other) * len(other.more):
+                    return None
+                other.more.append(self._seeded(tried.scenario))
+            is_kept = tried.met and _evidence(other) >= SUSPICIOUS
+            return _first_failure(other) if is_kept and _is_wide(_first_failure(other)) else None
+
+        raise Found(*dict.fromkeys([shrink(tries, failed, keeps, 2 * SHRINKING * tries.budget), failed]))
+
+    def _seeded(self, scenario: Scenario, counted: bool = False) -> Tried:
+        for_every = tuple(pick for pick in scenario.picks if not pick.question.is_chance)
+        tried = self._tries(
+            replace(scenario, choices=for_every, seed=self._tries.rng.getrandbits(48)), counted
+        )
+        for_every = tuple(pick for pick in tried.scenario.picks if not pick.question.is_chance)
+        return replace(tried, scenario=replace(tried.scenario, choices=for_every))
+
+    def _add_seeds(self, candidate: Candidate, count: int) -> None:
+        candidate.more += [self._seeded(candidate.scenario) for _ in range(count)]
+        self._score(candidate)
+
+    def _score(self, candidate: Candidate) -> None:
+        """It is the rate of failures over the allowed one or, until there are some, a high quantile."""
+        failures, allowed, ratios = _failures(candidate), _allowed(candidate), _ratios(candidate)
+        if failures >= 2:
+            candidate.score = 0.1 * math.log((failures - 0.5) / len(ratios) / max(allowed, 1e-300))
+        elif max(ratios) > 0:
+            level = min(max(2 * allowed, RAREST), (1 + allowed) / 2)
+            quantile = fmean(ratios) + NormalDist().inv_cdf(1 - level) * pstdev(ratios)
+            candidate.score = math.log(min(max(quantile, min(ratios), 1e-40), 1)) - 0.1
+
+
+class LikelySamples:
+    """The search picks the samples too, and looks for failing ones that alone are likelier than is allowed.
+
+    That needs no runs, and so reaches failure probabilities far too small to be sampled.
+    """
+
+    def __init__(self, tries: Tries) -> None:
+        self._tries, self.climber = tries, Climber(tries, self._judge)
+
+    def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
+        tries = self._tries
+        tried = tries(replace(scenario, picks_samples=True), counted=False)
+        if self._margin(tried) > 0:
+
+            def keeps(simpler: Scenario) -> Tried | None:
+                return other if self._margin(other := tries(simpler, counted=False)) > 0 else None
+
+            small = shrink(tries, tried, keeps, SHRINKING * tries.budget)
+            if tries.exactly(small).outcome.state == "violated":
+                raise Found(small)
+        if not _is_wide(tried):
+            return Candidate(tried, min(tried.outcome.closeness, 0) - 50)
+        return Candidate(tried, -math.log1p(abs(self._margin(tried))))
+
+    def _margin(self, tried: Tried) -> float:
+        """The logarithm of the samples' probability over the allowed one, if the claim fails on them."""
+        if not _is_wide(tried) or tried.attempt.ran:
+            return -math.inf
+        return (
+            (tried.attempt.log_probability() or 0) - math.log(max(tried.outcome.allowed or 0, 1e-300)) - 0.01
+        )
+
+
+def _is_chancy(tried: Tried) -> bool:
+    return tried.attempt.ran or any(pick.question.is_chance for pick in tried.attempt.answers.made)
+
+
+def _is_wide(tried: Tried) -> bool:
+    return is_wide(tried.attempt, tried.outcome)
+
+
+def _ratios(candidate: Candidate) -> list[float]:
+    """Measured ÷ claimed for each seed. A failure counts as a little above 1, however far it goes."""
+    outcomes = [tried.outcome for tried in candidate.more]
+    return [math.exp(min(o.closeness, 0.2)) if o.closeness > NO_RATIO else 0 for o in outcomes]
+
+
+def _failures(candidate: Candidate) -> int:
+    return sum(tried.outcome.state == "violated" for tried in candidate.more)
+
+
+def _first_failure(candidate: Candidate) -> Tried:
+    return next(tried for tried in candidate.more if tried.outcome.state == "violated")
+
+
+def _allowed(candidate: Candidate) -> float:
+    return float(candidate.tried.outcome.allowed or 0)
+
+
+def _evidence(candidate: Candidate) -> float:
+    """A case with no chance in it fails always, if it fails at all."""
+    if _failures(candidate) and not _is_chancy(candidate.tried):
+        return math.inf
+    return log_evidence(_failures(candidate), len(candidate.more), _allowed(candidate))

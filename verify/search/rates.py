@@ -1,0 +1,260 @@
+"""Against a claim that hides constants, search for a family on which measured ÷ claimed keeps growing.
+
+A family is a case and an exponent for each of its magnitudes. As one variable goes toward its limit by a
+factor t, each magnitude is multiplied by t to its exponent.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+
+from msgspec import Struct
+
+from verify.base.arithmetic import to_float
+from verify.claims.comparison import NO_RATIO
+from verify.claims.questions.question import OutOfRange
+from verify.claims.scenario import Scenario
+from verify.claims.space import Limit
+from verify.domains.rounding import in_fractions
+from verify.search.climb import Candidate, Climber
+from verify.search.growth import LEAST_SLOPE, grows_as_a_power, slope, tracks_ceiling
+from verify.search.pathwise import Found
+from verify.search.shrink import shrink
+from verify.search.tries import Spent, Tried, Tries
+
+EXPONENTS = (0, 0.5, 1, 1.5, 2, 3, -0.5, -1, -2)
+DECADES, SIZES = 1000, 16  # the factor over which a variable must show growth, and that for N and K
+LARGEST_SIZE = 256
+SEEDS = 5  # a probabilistic claim's ratio at a point is the median of this many
+LEAD = 1.5  # a family's far end must beat, by this factor, any case no further out than its near end
+NAMES = {"gamma": "1/(1−γ)", "epsilon": "Vmax/ε", "delta": "1/δ"}
+
+
+class Divergence(Struct):
+    regime: str
+    variable: str  # which grows
+    exponent: float
+    points: list[tuple[float, float]]  # the variable, and measured ÷ claimed
+    family: str  # its first case, and how that changes
+
+
+@dataclass(frozen=True)
+class Family:
+    anchor: Tried
+    limit: Limit
+    exponents: dict[str, float]
+
+    def factors(self, t: float) -> dict[str, float]:
+        exponents = self.exponents | {self.limit.magnitude: 1 if self.limit.is_large else -1}
+        return {name: t**exponent for name, exponent in exponents.items() if exponent}
+
+
+class Rates:
+    def __init__(self, tries: Tries) -> None:
+        self._tries, self._space, self.climber = tries, tries.space, Climber(tries, self._judge)
+
+    def find(self) -> Divergence | None:
+        """Call this after a climb, whose peaks are where families are looked for."""
+        with suppress(Spent):
+            for anchor in self._anchors():
+                for limit in self._limits(anchor):
+                    if (family := self._steepest(anchor, limit)) and (found := self._tested(family)):
+                        return found
+        return None
+
+    def _judge(self, scenario: Scenario, rival: Candidate | None = None, counted: bool = True) -> Candidate:
+        tried = self._tries(scenario, counted)
+        if tried.outcome.state == "violated":  # Something infinite was measured.
+            small = shrink(self._tries, tried, self._still_violated, self._tries.budget / 4)
+            if self._tries.exactly(small).outcome.state == "violated":
+                raise Found(small)
+        is_sure = (tried.outcome.allowed or 0) <= 0.25  # or else a median would say nothing
+        return Candidate(
+            tried, tried.outcome.closeness if tried.outcome.state == "held" and is_sure else 3 * NO_RATIO
+        )
+
+    def _still_violated(self, scenario: Scenario) -> Tried | None:
+        return tried if (tried := self._tries(scenario, counted=False)).outcome.state == "violated" else None
+
+    def _anchors(self) -> Iterator[Tried]:
+        """The highest peaks, made simple at a small loss. One is made tiny, for N and K to grow from."""
+        peaks = [peak for peak in self.climber.peaks if peak.score > NO_RATIO]
+        for peak, loss in zip([*peaks[:1], *peaks[:3]], (0.5, 3, 0.5, 0.5), strict=False):
+
+            def keeps(scenario: Scenario, least: float = peak.score - loss) -> Tried | None:
+                return other.tried if (other := self._judge(scenario, counted=False)).score > least else None
+
+            yield shrink(self._tries, peak.tried, keeps, self._tries.budget / 20)
+
+    def _limits(self, anchor: Tried) -> list[Limit]:
+        """Those that the case has gone furthest toward come first."""
+        named = self._space.claim.limits
+        limits = [
+            limit for limit in self._space.limits(anchor.scenario) if limit.variable in named or not named
+        ]
+        return sorted(limits, key=lambda limit: -_position(anchor, limit) if limit.variable != "delta" else 0)
+
+    def _steepest(self, anchor: Tried, limit: Limit) -> Family | None:
+        """The exponents that make the ratio largest some way off: ahead if there is room, or else behind."""
+        free = {
+            name: size
+            for name, size in self._space.magnitudes(anchor.scenario).items()
+            if self._is_free(name)
+        }
+        free.pop(limit.magnitude, None)
+        family, t = Family(anchor, limit, {}), 4.0 if limit.is_size else 30.0
+        if not self._at(family, t):
+            t = 1 / 100
+        if t < 1 and (limit.is_size or _position(anchor, limit) < 30):
+            return None
+        far = max(math.log(_position(anchor, limit)), 1)
+        guesses: list[dict[str, float]] = [
+            {
+                name: min(EXPONENTS, key=lambda e: abs(e - math.log(size) / far))
+                for name, size in free.items()
+            },
+            {name: -1 if size < 1 else 1 for name, size in free.items() if not 0.05 < size < 20},
+        ]
+        best = self._score(family, t)
+        for exponents in guesses:
+            if (score := self._score(other := replace(family, exponents=exponents), t)) > best + 0.05:
+                family, best = other, score
+        for name in sorted(free, key=lambda name: -abs(math.log(free[name])))[:8]:
+            for change in (0.5, -0.5, 1, -1):
+                other = replace(
+                    family, exponents=family.exponents | {name: family.exponents.get(name, 0) + change}
+                )
+                score, is_simpler = self._score(other, t), not other.exponents[name]
+                if score > best + (-0.05 if is_simpler else 0.15):
+                    family, best = other, score
+        return family if (best - anchor.outcome.closeness) / math.log(t) > 0.7 * LEAST_SLOPE else None
+
+    def _is_free(self, magnitude: str) -> bool:
+        """The hidden constant may depend on a variable that is not one of the claim's limits."""
+        named = self._space.claim.limits
+        return not named or magnitude in named or " near " in magnitude
+
+    def _tested(self, family: Family) -> Divergence | None:
+        """Follow the family as far as it goes, and measure its last stretch at points that are new."""
+        if family.limit.is_size:
+            end = self._furthest(family, 2, LARGEST_SIZE / _position(family.anchor, family.limit))
+            steps = [end / 2**i for i in range(4, -1, -1)]
+        else:
+            end = self._furthest(family, 10**0.5, math.inf) * 0.97
+            steps = [end / 10 ** (i / 2) for i in range(6, -1, -1)]
+        if family.limit.is_size and end < SIZES:
+            return None
+        points = [self._measured(family, t) for t in steps]
+        tries = [tried for tried in points if tried and tried.outcome.closeness > NO_RATIO]
+        worsts = [tried.outcome.worst for tried in tries if tried.outcome.worst]
+        if len(tries) < len(points):
+            return None
+        x, ratios = (
+            [_position(t, family.limit) for t in tries],
+            [math.exp(t.outcome.closeness) for t in tries],
+        )
+        span = SIZES if family.limit.is_size else DECADES
+        if x[-1] < 0.7 * span * x[0] or len(set(x)) < len(x) or not grows_as_a_power(x, ratios):
+            return None
+        if tracks_ceiling([to_float(w.low) for w in worsts], [to_float(w.ceiling) for w in worsts]):
+            return None
+        if not self._survives_fractions(tries[-1]) or self._is_matched_nearer(family, tries):
+            return None
+        name = NAMES.get(family.limit.variable, family.limit.variable)
+        name = name if family.limit.is_large or name != family.limit.variable else f"1/{name}"
+        found = list(zip(x, ratios, strict=True))
+        return Divergence(
+            tries[-1].attempt.regime, name, slope(x, ratios), found, _in_words(family, name, tries[0])
+        )
+
+    def _furthest(self, family: Family, stride: float, most: float) -> float:
+        for i in count(1):
+            tried = self._at(family, stride**i) if stride**i <= most else None
+            has_moved = tried and _position(tried, family.limit) > 0.6 * stride**i * _position(
+                family.anchor, family.limit
+            )
+            if not has_moved:
+                return stride ** (i - 1)
+        raise AssertionError
+
+    def _at(self, family: Family, t: float) -> Tried | None:
+        """The family's case at t, if it is within reach and meets the premises."""
+        with suppress(OutOfRange):
+            scenario = self._space.scaled(family.anchor.scenario, family.factors(t))
+            if self._space.claim.probability:
+                for_every = tuple(pick for pick in scenario.picks if not pick.question.is_chance)
+                scenario = replace(scenario, choices=for_every, seed=self._tries.rng.getrandbits(48))
+            if (candidate := self._judge(scenario)).score > 2 * NO_RATIO:
+                return candidate.tried
+        return None
+
+    def _score(self, family: Family, t: float) -> float:
+        return tried.outcome.closeness if (tried := self._at(family, t)) else -math.inf
+
+    def _measured(self, family: Family, t: float) -> Tried | None:
+        tries = [self._at(family, t) for _ in range(SEEDS if self._space.claim.probability else 1)]
+        return sorted(tries, key=lambda tried: tried.outcome.closeness if tried else -math.inf)[
+            len(tries) // 2
+        ]
+
+    def _survives_fractions(self, tried: Tried) -> bool:
+        """A ratio may grow only because a tiny bound is divided into the rounding of what is measured."""
+        exact, worst = in_fractions(tried.attempt, 4 * self._tries.cap).outcome, tried.outcome.worst
+        if exact.state == "held":
+            return exact.closeness > tried.outcome.closeness - (1 if tried.attempt.ran else 0.1)
+        return exact.state != "unmet" and bool(worst and worst.low > 1e-9 * tried.attempt.unit)
+
+    def _is_matched_nearer(self, family: Family, tries: list[Tried]) -> bool:
+        """A bounded ratio can rise for decades from far below its bound, but then other cases beat it."""
+        limits = [limit for limit in self._limits(family.anchor) if limit.variable != family.limit.variable]
+        box = [(family.limit, _position(tries[0], family.limit) * 1.01)]
+        box += [(limit, max(_position(tries[-1], limit), 4)) for limit in limits]
+        fixed = [name for name in self._space.magnitudes(tries[0].scenario) if not self._is_free(name)]
+        sizes = self._space.magnitudes(tries[0].scenario)
+
+        def judge(scenario: Scenario, rival: Candidate | None) -> Candidate:
+            candidate = self._judge(scenario, counted=False)
+            own = self._space.magnitudes(candidate.scenario) if fixed else {}
+            is_inside = candidate.tried.met and all(
+                _position(candidate.tried, limit) <= most for limit, most in box
+            )
+            if not (
+                is_inside and all(math.isclose(own.get(name, 0), sizes[name], rel_tol=1e-6) for name in fixed)
+            ):
+                return Candidate(candidate.tried, 20 * NO_RATIO)
+            if candidate.score > tries[-1].outcome.closeness - math.log(LEAD):
+                raise _Matched
+            return candidate
+
+        budget, self._tries.budget = self._tries.budget, math.inf
+        try:
+            Climber(self._tries, judge).run(self._tries.spent + budget / 5, [tries[0].scenario])
+        except _Matched:
+            return True
+        finally:
+            self._tries.budget = budget
+        return False
+
+
+class _Matched(Exception):
+    pass
+
+
+def _position(tried: Tried, limit: Limit) -> float:
+    """How far the case has gone toward the limit, as a number that grows."""
+    values = tried.attempt.variables()
+    if limit.variable == "gamma":
+        return 1 / (1 - values["gamma"][0])
+    found = [
+        abs(x) for x in values.get("epsilon/vmax" if limit.variable == "epsilon" else limit.variable, [1])
+    ]
+    return max(max(found), 1e-300) if limit.is_large else 1 / max(min(found), 1e-300)
+
+
+def _in_words(family: Family, name: str, first: Tried) -> str:
+    changes = [f"{each} by t^{e:g}" for each, e in family.exponents.items() if e]
+    how = family.limit.magnitude if family.limit.is_size else name
+    rest = f", and multiply {', '.join(changes)}".replace("gamma", "1−γ") if changes else ""
+    return "\n".join([*family.anchor.attempt.in_words(), "", f"From this case, multiply {how} by t{rest}."])

@@ -1,0 +1,145 @@
+"""Try cases for one search: count their work, settle their rounding, and keep a tally for the report."""
+
+import gc
+import tracemalloc
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import _lru_cache_wrapper
+from random import Random
+
+from verify.base.user_code import is_claims_file
+from verify.base.work import SECOND, Meter, TooCostly
+from verify.claims.domain import Attempt
+from verify.claims.questions.numbers import Integer
+from verify.claims.questions.scales import LARGEST
+from verify.claims.scenario import Scenario
+from verify.claims.space import Space
+from verify.claims.trial import UNMET, Outcome, trial
+from verify.domains import attempt, domain_of
+from verify.domains.rounding import is_wide, needs_fractions, settle
+from verify.search.tally import Tally
+
+OVERHEAD = 110  # the work of a try, before its claim does anything
+ROOM = 10**6  # of a run's trace: about 5,000 records
+FIRST_REACH = 1000  # of a whole number, until larger ones are seen to be cheap
+EXACT_SHARE = 0.3  # of the work, that may go to telling rounding from violations
+DEPARTURE = 1e-4  # a run whose law may be further than this from the exact one shows nothing about chances
+OUTSIDE = Outcome("skipped", closeness=2 * UNMET)  # the case is not of this search, or is beyond its means
+
+
+class Spent(Exception):
+    """The search has done as much work as it may."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tried:
+    scenario: Scenario  # with the answers that were given
+    attempt: Attempt
+    outcome: Outcome
+    work: float
+
+    @property
+    def met(self) -> bool:
+        return self.outcome.worst is not None
+
+
+class Tries:
+    """Calling it tries a case. It raises ``Spent`` once ``spent`` has reached ``budget``."""
+
+    def __init__(self, space: Space, budget: float, rng: Random) -> None:
+        self.space, self.rng, self.tally = space, rng, Tally()
+        self.budget, self.spent, self.cap = budget, 0.0, max(budget / 12, SECOND / 10)
+        self._reach: defaultdict[str, int] = defaultdict(lambda: FIRST_REACH)
+        self._probed: set[tuple[str, float]] = set()
+        self._spent_exactly, self._noise = 0.0, 0.0  # the largest excess that has turned out to be rounding
+        _clear_claims_caches()
+
+    def __call__(self, scenario: Scenario, counted: bool = True) -> Tried:
+        """With ``counted`` the case goes into the report's tally."""
+        if self.spent >= self.budget:
+            raise Spent
+        tried = self._in_floats(replace(scenario, draw=self.rng.getrandbits(32), room=ROOM))
+        self.space.note(tried.attempt)
+        self._reach_further(tried)
+        if needs_fractions(tried.attempt, tried.outcome) or self._may_be_noise(tried):
+            tried = self.exactly(tried) if self._is_worth_settling(tried) else replace(tried, outcome=OUTSIDE)
+        if counted and tried.outcome is not OUTSIDE:
+            self.tally.add(tried.attempt, tried.outcome)
+        return tried
+
+    def exactly(self, tried: Tried) -> Tried:
+        """The same try, with the outcome that fractions give."""
+        _, outcome, work = settle(tried.attempt, tried.outcome, 4 * self.cap)
+        self.spent, self._spent_exactly = self.spent + work, self._spent_exactly + work
+        if tried.outcome.state == "violated" and outcome.state != "violated":
+            self._noise = max(self._noise, tried.outcome.excess / tried.attempt.unit)
+        if outcome.state == "skipped" or (outcome.state == "straddles" and "too large" in outcome.reason):
+            outcome = outcome if is_wide(tried.attempt, tried.outcome) else OUTSIDE
+        return replace(tried, outcome=outcome)
+
+    def repeats(self, tried: Tried) -> bool:
+        """Whether the case gives the same result again, as it must unless the claim has a memory or a die."""
+        first, second = (self._in_floats(tried.scenario).outcome for _ in range(2))
+        return first == second and (first.state == tried.outcome.state or first.state == "violated")
+
+    def _in_floats(self, scenario: Scenario) -> Tried:
+        claim = self.space.claim
+        this = domain_of(claim).attempt(claim, scenario, shared=self.space.shared)
+        this.answers.reach, outcome = self._reach, OUTSIDE
+        try:
+            with Meter(self.cap) as meter:
+                if this.suits() and (not this.has_setting or self.space.admits(this)):
+                    outcome = trial(this)
+        except TooCostly:
+            self.tally.too_costly += 1
+        if outcome.state == "skipped" or (claim.probability and this.departure > DEPARTURE):
+            self.tally.skipped.setdefault(outcome.reason or "the run is too long for its law to be sure")
+            outcome = OUTSIDE
+        self.spent += OVERHEAD + meter.spent
+        return Tried(this.as_scenario(), this, outcome, OVERHEAD + meter.spent)
+
+    def _may_be_noise(self, tried: Tried) -> bool:
+        return (
+            tried.outcome.state == "violated"
+            and tried.outcome.excess <= 100 * self._noise * tried.attempt.unit
+        )
+
+    def _is_worth_settling(self, tried: Tried) -> bool:
+        """An identity is violated in floats at every try, so only some of those are settled."""
+        is_new = tried.outcome.state == "violated" and not self._may_be_noise(tried)
+        return self._spent_exactly <= (2 if is_new else 1) * EXACT_SHARE * max(self.spent, self.budget / 20)
+
+    def _reach_further(self, tried: Tried) -> None:
+        """A whole number may be the length of a loop or an array, so it goes further a decade at a time.
+
+        The meter sees a loop's lines. An array shows only in the memory that the try takes.
+        """
+        for name, question, answer in tried.scenario.picks:
+            reach = self._reach[name] if isinstance(question, Integer) else LARGEST
+            if reach < LARGEST and abs(answer) >= reach and (name, reach) not in self._probed:
+                is_cheap = tried.work < self.cap / 30 and _memory_of(tried) < max(4 * reach, 400_000)
+                self._reach[name] *= 10 if is_cheap and tried.outcome is not OUTSIDE else 1
+                if tried.met and not is_cheap and tried.work < self.cap / 30:
+                    self._probed.add((name, reach))
+
+
+def _memory_of(tried: Tried) -> int:
+    """The most bytes that the claim holds at once. It is run a second time, so that no cache is filled."""
+    was_tracing = tracemalloc.is_tracing()
+    tracemalloc.start()
+    tracemalloc.reset_peak()
+    before, _ = tracemalloc.get_traced_memory()
+    trial(attempt(tried.attempt.claim, tried.scenario))
+    _, peak = tracemalloc.get_traced_memory()
+    if not was_tracing:
+        tracemalloc.stop()
+    return peak - before
+
+
+def _clear_claims_caches() -> None:
+    """What a claim has cached in an earlier task would change the work that is counted in this one."""
+    for each in gc.get_objects():
+        if type(each) is _lru_cache_wrapper:
+            code = getattr(each.__wrapped__, "__code__", None)
+            if code and is_claims_file(code.co_filename):
+                each.cache_clear()
