@@ -14,6 +14,8 @@ from verify.domains import attempt
 from verify.domains.rounding import needs_fractions, settle
 from verify.search.sequential import is_futile, least_chance, log_evidence
 
+QUIET_RUNS = 1024  # a case with no failure in this many is given up, however few failures are allowed
+
 
 @dataclass
 class FreshRuns:
@@ -74,6 +76,7 @@ def run_afresh(claim: Claim, scenario: Scenario, stream: Any, most: int, exact: 
             found.allowed = float(claim.probability(fresh.setting))
         if outcome.state == "violated":
             found.first = found.first or (fresh, outcome)
-        if is_futile(found.failures + found.undecided, found.runs, found.allowed):
+        seen = found.failures + found.undecided
+        if is_futile(seen, found.runs, found.allowed) or (not seen and found.runs >= QUIET_RUNS):
             break
     return found

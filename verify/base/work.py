@@ -1,7 +1,7 @@
 """Count work without a clock, so that one seed gives one result on any number of cores.
 
-A unit is about a microsecond. The harness charges for what it does by calling ``spend``. What a claim does
-itself is charged by the line, which also lets a loop that is far too long be stopped.
+The harness charges for what it does by calling ``spend``. What a claim does itself is charged by the
+line, which also lets a loop that is far too long be stopped.
 """
 
 import sys
@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 from verify.base.user_code import is_claims_file
 
-SECOND = 10**6
+SECOND = 550_000  # units, on the machine where the charges were measured
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,7 +24,7 @@ class TooCostly(BaseException):
 class Meter:
     """Counts the work done inside a ``with`` block. ``line`` is the charge for a line of a claim."""
 
-    def __init__(self, cap: float, line: float = 1.0) -> None:
+    def __init__(self, cap: float, line: float = 1.5) -> None:
         self.spent, self._cap, self._line = 0.0, cap, line
 
     def __enter__(self) -> "Meter":

@@ -175,7 +175,9 @@ def _closest(measured: Array, claimed: Array, scale: Number, ties_count: bool) -
 
 
 def _divided(x: Number, y: Number) -> float:
-    """It divides in fractions, since one of the two may be beyond the range of floats."""
+    """A fraction may be beyond the range of floats, so it is not turned into one before the division."""
+    if isinstance(x, float) and isinstance(y, float):
+        return x / y
     return x if abs(x) == math.inf else to_float(Fraction(x) / Fraction(y))
 
 

@@ -23,6 +23,10 @@ from verify.claims.showing import assignments
 from verify.claims.space import Space
 
 
+class NeedsInstruments(BaseException):
+    """The claim has read what a bare run cannot give. Its own handlers let this through."""
+
+
 class Coverage(NamedTuple):
     """How many pairs a run learned, and how many it could have."""
 
@@ -159,6 +163,10 @@ class Attempt(ABC):
     @property
     def departure(self) -> float:
         """How far the law of its run may be from the exact one."""
+        return 0.0
+
+    def surprise(self) -> float:
+        """About −ln of the chance that a run strays as far as this one was steered."""
         return 0.0
 
     def path(self) -> dict[str, Any]:

@@ -20,13 +20,12 @@ class Scenario:
     seed: int = 0
     choices: tuple[Any, ...] | None = None  # the answers to the claim's questions; None leaves them to chance
     draw: int = 0  # seeds the answers that ``choices`` does not give
-    picks_samples: bool = (
-        False  # those answers give ``case.sample`` its counts, even in a probabilistic claim
-    )
+    picks_samples: bool = False  # the search says what chance does, even in a probabilistic claim
     shows: str = ""  # what an example is there to show
     steps: int | None = None  # the length of a run, if the case has one
     engine: str | None = None
     room: int | None = None  # about how many numbers a run may record before it is cut short
+    bare: bool = False  # a run makes no stops for instruments, which is quicker and gives a seed another path
 
     @property
     def picks(self) -> tuple[Pick, ...]:
@@ -40,12 +39,17 @@ class Scenario:
     @property
     def size(self) -> int:
         """About how costly it is to try."""
-        return 1
+        return 1 + len(self.picks)
 
     @property
     def steered(self) -> bool:
         """Whether chance is forced down a chosen path."""
         return False
+
+    def left_to_chance(self, seed: int) -> Self:
+        """The same "for every" values, with all else drawn from this seed."""
+        for_every = tuple(pick for pick in self.picks if not pick.question.is_chance)
+        return replace(self, choices=for_every, seed=seed, picks_samples=False)
 
     def with_parameters(self, **parameters: Any) -> Self:
         return replace(self, parameters=self.parameters | parameters)

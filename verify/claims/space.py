@@ -6,17 +6,21 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from verify.claims.claim import Claim
 from verify.claims.questions.numbers import Integer, Real
+from verify.claims.questions.patterns import pattern
 from verify.claims.questions.question import OutOfRange, Pick
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 from verify.claims.scenario import Scenario
 
 if TYPE_CHECKING:
     from verify.claims.domain import Attempt
+
+Move: TypeAlias = Callable[[Any, Random], Scenario]
 
 LARGEST_DELTA = 0.999
 
@@ -59,22 +63,18 @@ class Space:
     def note(self, attempt: Attempt) -> None:
         """Learn from a finished try which moves can matter."""
 
-    def draw(self, rng: Random) -> Scenario:
-        scenario = replace(self.base, choices=None)
+    def draw(self, rng: Random, picks_samples: bool = False) -> Scenario:
+        scenario = replace(self.base, choices=None, picks_samples=picks_samples)
         return scenario.with_parameters(delta=self._draw_delta(rng)) if self.varies_delta else scenario
 
-    def change(self, scenario: Scenario, rng: Random) -> Scenario:
-        moves = self.moves(scenario)
-        (move,) = rng.choices(list(moves), list(moves.values()))
-        return move(scenario, rng)
-
-    def moves(self, scenario: Scenario) -> dict[Callable[[Any, Random], Scenario], float]:
+    def moves(self, scenario: Scenario) -> dict[Move, float]:
         """Each kind of move, and its weight."""
         asked = min(8, len(scenario.picks))
         return {
             self._change_delta: 0.8 if self.varies_delta else 1e-9,
             self._change_answer: asked,
             self._liken_answers: (asked - 1) / 3 if asked else 0,
+            self._pattern_answers: min(max(len(scenario.picks) - 3, 0) / 3, 3),
             self._move_together: 0.5 + asked / 4,
             self._tie_magnitudes: 0.2 + asked / 10,
         }
@@ -87,6 +87,10 @@ class Space:
             yield from (
                 _with_answers(scenario, {i: answer}) for answer in pick.question.extremes(pick.answer)
             )
+
+    def repeated(self, scenario: Scenario) -> Iterator[Scenario]:
+        """The case with its parts many times over, each of which is another chance to fail."""
+        return iter(())
 
     def simpler(self, scenario: Scenario) -> Iterator[Scenario]:
         """Cases that are easier to check by hand."""
@@ -156,6 +160,20 @@ class Space:
             scenario, {i: picks[i].question.between(picks[i].answer, model, share) for i in chosen}
         )
 
+    def _pattern_answers(self, scenario: Scenario, rng: Random) -> Scenario:
+        """A list of answers takes just two values, or rises from one to the other."""
+        picks, places = scenario.picks, _of_one_name(scenario.picks, rng)
+        question, own = picks[places[0]].question, picks[rng.choice(places)].answer
+        if len(places) < 2 or any(type(picks[i].question) is not type(question) for i in places):
+            raise OutOfRange
+        ends = list(question.extremes(own))[:2]
+        pair = ends if len(ends) == 2 and rng.random() < 0.6 else [own, question.draw(rng)]
+        low, high = rng.sample(pair, 2)
+        sizes = [pick.answer for pick in picks if isinstance(pick.question, Integer)]
+        shares = pattern(len(places), sizes, rng)
+        answers = [question.between(low, high, share) if share else low for share in shares]
+        return _with_answers(scenario, dict(zip(places, answers, strict=True)))
+
     def _move_together(self, scenario: Scenario, rng: Random) -> Scenario:
         """Hard cases have their magnitudes in proportion to powers of each other, so several move at once."""
         factor, share, sizes = step(rng), rng.choice([0.4, 0.7, 1]), self.magnitudes(scenario)
@@ -181,6 +199,8 @@ class Space:
 
 def _of_one_name(picks: tuple[Pick, ...], rng: Random) -> list[int]:
     """The places of the picks that share a name. A long list is chosen more often, but not in proportion."""
+    if not picks:
+        raise OutOfRange
     counts = Counter(pick.name for pick in picks)
     (name,) = rng.choices(list(counts), [math.sqrt(count) for count in counts.values()])
     return [i for i, pick in enumerate(picks) if pick.name == name]
@@ -195,12 +215,15 @@ def _with_answers(scenario: Scenario, answers: Mapping[int, Any]) -> Scenario:
     return replace(scenario, choices=tuple(picks))
 
 
+@lru_cache(maxsize=4)
 def _magnitudes_of_answers(scenario: Scenario) -> list[list[tuple[str, float]]]:
     """For each pick, the names and sizes of its magnitudes. A lone number goes by its own name."""
-    counts = Counter(pick.name for pick in scenario.picks)
-
-    def name(pick: Pick, size: float) -> str:
-        is_lone = counts[pick.name] == 1 and isinstance(pick.question, Real | Integer)
-        return pick.name if is_lone else near(pick.name, size)
-
-    return [[(name(p, size), size) for size in p.question.magnitudes(p.answer)] for p in scenario.picks]
+    counts, named = Counter(pick.name for pick in scenario.picks), []
+    for name, question, answer in scenario.picks:
+        is_lone, sizes = (
+            counts[name] == 1 and isinstance(question, Real | Integer),
+            question.magnitudes(answer),
+        )
+        names = {size: name if is_lone else near(name, size) for size in set(sizes)}
+        named.append([(names[size], size) for size in sizes])
+    return named

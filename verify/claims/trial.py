@@ -123,7 +123,7 @@ def premises(attempt: Attempt) -> Number | None:
     attempt.require_premises()
     if attempt.claim.probability is None:
         return None
-    require(not attempt.scenario.steered, "a path drawn from the MDP's own law")
+    require(attempt.scenario.picks_samples or not attempt.scenario.steered, "a path from the MDP's own law")
     require((allowed := attempt.claim.probability(attempt.setting)) < 1, "a failure probability below 1")
     return allowed
 

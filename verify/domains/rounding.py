@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from verify.base.work import SECOND, Meter, TooCostly
-from verify.claims.domain import Attempt
+from verify.claims.domain import Attempt, NeedsInstruments
 from verify.claims.trial import Outcome, trial
 from verify.domains import attempt
 
@@ -30,7 +30,7 @@ def in_fractions(tried: Attempt, cap: float = 20 * SECOND) -> Settled:
     try:
         with Meter(cap, EXACT_LINE) as meter:
             outcome = trial(exact) if tried.affordable else None
-    except TooCostly:
+    except (TooCostly, NeedsInstruments):
         outcome = None
     if outcome is None or outcome.state == "skipped":
         return Settled(tried, Outcome("straddles", TOO_LARGE), meter.spent)

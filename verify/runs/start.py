@@ -63,7 +63,8 @@ def launch(
         agent = kind(setting)
         if setting.reading and (view := setting.paper.readings[setting.reading].view):
             agent = view(agent)
-        trace = Driver(mdp, agent, walker, start, steps, margin or margin_for(setting)).trace(size)
+        margin = margin_for(setting) if margin is None else margin
+        trace = Driver(mdp, agent, walker, start, steps, margin).trace(size)
     else:
         trace = _nothing_to_learn(setting, start)
     return Run(

@@ -2,7 +2,9 @@
 
 import math
 from dataclasses import replace
-from statistics import NormalDist, fmean, pstdev
+from statistics import NormalDist
+
+import numpy as np
 
 from verify.claims.comparison import NO_RATIO
 from verify.claims.scenario import Scenario
@@ -23,24 +25,38 @@ class Sampling:
     """Each case is tried on several seeds, and on more for as long as it may beat its rival."""
 
     def __init__(self, tries: Tries) -> None:
-        self._tries, self.climber = tries, Climber(tries, self._judge)
+        self._tries, self.climber = tries, Climber(tries, self._judge, self._glance)
         self._hints: dict[Candidate, float] = {}
 
     @property
     def doubtful(self) -> list[Tried]:
         return [_first_failure(each) for each in sorted(self._hints, key=lambda each: -self._hints[each])[:2]]
 
-    def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
+    def look_into(self, lead: Scenario) -> None:
+        """A case that may fail only on rare seeds gets enough of them to show that, and so do its repeats."""
+        for scenario in (lead, *self._tries.space.repeated(lead)):
+            candidate = self._judge(scenario, None)
+            if candidate.tried.met and _allowed(candidate):
+                affordable = self._tries.budget / 20 / candidate.tried.work
+                self._add_seeds(candidate, int(min(2 / _allowed(candidate), affordable)))
+                self._pursue(candidate)
+                self.climber.peaks = sorted([*self.climber.peaks, candidate], key=lambda peak: -peak.score)
+
+    def _glance(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
+        """On one seed. A failure says little where many are allowed."""
         tried = self._seeded(scenario, counted=True)
-        candidate = Candidate(tried, tried.outcome.closeness, [tried])
-        if not tried.met:
+        return Candidate(tried, min(tried.outcome.closeness, 0.2) - (tried.outcome.allowed or 0), [tried])
+
+    def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
+        candidate = self._glance(scenario, rival)
+        if not (tried := candidate.tried).met:
             return candidate
-        wanted = min(max(2, self._tries.budget / (120 * tried.work)), MOST_SEEDS) if _is_chancy(tried) else 1
+        wanted = min(self._tries.budget / (120 * tried.work), MOST_SEEDS) if is_chancy(tried) else 1
         self._score(candidate)
         while len(candidate.more) < wanted and self._may_beat(candidate, rival):
             self._add_seeds(candidate, len(candidate.more))
         self._pursue(candidate)
-        if rival and rival.tried.met and _is_chancy(rival.tried) and len(rival.more) < 4 * wanted:
+        if rival and rival.tried.met and is_chancy(rival.tried) and len(rival.more) < 4 * wanted:
             self._add_seeds(rival, math.ceil(wanted / 8))  # It won with some luck, which more seeds wear off.
             self._pursue(rival)
         return candidate
@@ -90,12 +106,8 @@ class Sampling:
         raise Found(*dict.fromkeys([shrink(tries, failed, keeps, 2 * SHRINKING * tries.budget), failed]))
 
     def _seeded(self, scenario: Scenario, counted: bool = False) -> Tried:
-        for_every = tuple(pick for pick in scenario.picks if not pick.question.is_chance)
-        tried = self._tries(
-            replace(scenario, choices=for_every, seed=self._tries.rng.getrandbits(48)), counted
-        )
-        for_every = tuple(pick for pick in tried.scenario.picks if not pick.question.is_chance)
-        return replace(tried, scenario=replace(tried.scenario, choices=for_every))
+        tried = self._tries(scenario.left_to_chance(self._tries.rng.getrandbits(48)), counted)
+        return replace(tried, scenario=tried.scenario.left_to_chance(tried.scenario.seed))
 
     def _add_seeds(self, candidate: Candidate, count: int) -> None:
         candidate.more += [self._seeded(candidate.scenario) for _ in range(count)]
@@ -108,44 +120,11 @@ class Sampling:
             candidate.score = 0.1 * math.log((failures - 0.5) / len(ratios) / max(allowed, 1e-300))
         elif max(ratios) > 0:
             level = min(max(2 * allowed, RAREST), (1 + allowed) / 2)
-            quantile = fmean(ratios) + NormalDist().inv_cdf(1 - level) * pstdev(ratios)
+            quantile = float(np.mean(ratios) + NormalDist().inv_cdf(1 - level) * np.std(ratios))
             candidate.score = math.log(min(max(quantile, min(ratios), 1e-40), 1)) - 0.1
 
 
-class LikelySamples:
-    """The search picks the samples too, and looks for failing ones that alone are likelier than is allowed.
-
-    That needs no runs, and so reaches failure probabilities far too small to be sampled.
-    """
-
-    def __init__(self, tries: Tries) -> None:
-        self._tries, self.climber = tries, Climber(tries, self._judge)
-
-    def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
-        tries = self._tries
-        tried = tries(replace(scenario, picks_samples=True), counted=False)
-        if self._margin(tried) > 0:
-
-            def keeps(simpler: Scenario) -> Tried | None:
-                return other if self._margin(other := tries(simpler, counted=False)) > 0 else None
-
-            small = shrink(tries, tried, keeps, SHRINKING * tries.budget)
-            if tries.exactly(small).outcome.state == "violated":
-                raise Found(small)
-        if not _is_wide(tried):
-            return Candidate(tried, min(tried.outcome.closeness, 0) - 50)
-        return Candidate(tried, -math.log1p(abs(self._margin(tried))))
-
-    def _margin(self, tried: Tried) -> float:
-        """The logarithm of the samples' probability over the allowed one, if the claim fails on them."""
-        if not _is_wide(tried) or tried.attempt.ran:
-            return -math.inf
-        return (
-            (tried.attempt.log_probability() or 0) - math.log(max(tried.outcome.allowed or 0, 1e-300)) - 0.01
-        )
-
-
-def _is_chancy(tried: Tried) -> bool:
+def is_chancy(tried: Tried) -> bool:
     return tried.attempt.ran or any(pick.question.is_chance for pick in tried.attempt.answers.made)
 
 
@@ -173,6 +152,6 @@ def _allowed(candidate: Candidate) -> float:
 
 def _evidence(candidate: Candidate) -> float:
     """A case with no chance in it fails always, if it fails at all."""
-    if _failures(candidate) and not _is_chancy(candidate.tried):
+    if _failures(candidate) and not is_chancy(candidate.tried):
         return math.inf
     return log_evidence(_failures(candidate), len(candidate.more), _allowed(candidate))

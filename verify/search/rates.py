@@ -5,7 +5,7 @@ factor t, each magnitude is multiplied by t to its exponent.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -27,6 +27,8 @@ from verify.search.tries import Spent, Tried, Tries
 EXPONENTS = (0, 0.5, 1, 1.5, 2, 3, -0.5, -1, -2)
 DECADES, SIZES = 1000, 16  # the factor over which a variable must show growth, and that for N and K
 LARGEST_SIZE = 256
+SMALL = 8  # the size of a case that can grow by a large factor
+LOSS = 0.5  # in the logarithm of the ratio, that a simpler case may cost
 SEEDS = 5  # a probabilistic claim's ratio at a point is the median of this many
 LEAD = 1.5  # a family's far end must beat, by this factor, any case no further out than its near end
 NAMES = {"gamma": "1/(1−γ)", "epsilon": "Vmax/ε", "delta": "1/δ"}
@@ -54,14 +56,18 @@ class Family:
 class Rates:
     def __init__(self, tries: Tries) -> None:
         self._tries, self._space, self.climber = tries, tries.space, Climber(tries, self._judge)
+        self._small: Candidate | None = None  # the best of the small cases, from which N and K can grow
 
-    def find(self) -> Divergence | None:
-        """Call this after a climb, whose peaks are where families are looked for."""
+    def find(self, starts: Sequence[Scenario]) -> Divergence | None:
+        """Call this after a climb. Families are looked for through its peaks, and through ``starts``."""
         with suppress(Spent):
-            for anchor in self._anchors():
-                for limit in self._limits(anchor):
-                    if (family := self._steepest(anchor, limit)) and (found := self._tested(family)):
-                        return found
+            for peak, sizes in self._anchors(starts):
+                anchor = self._off_the_edge(self._simple(peak))
+                for limit in (limit for limit in self._limits(anchor) if limit.is_size == sizes):
+                    if family := self._steepest(anchor, limit):
+                        with self._tries.extra(self._tries.budget):
+                            if found := self._tested(family):
+                                return found
         return None
 
     def _judge(self, scenario: Scenario, rival: Candidate | None = None, counted: bool = True) -> Candidate:
@@ -71,22 +77,46 @@ class Rates:
             if self._tries.exactly(small).outcome.state == "violated":
                 raise Found(small)
         is_sure = (tried.outcome.allowed or 0) <= 0.25  # or else a median would say nothing
-        return Candidate(
-            tried, tried.outcome.closeness if tried.outcome.state == "held" and is_sure else 3 * NO_RATIO
-        )
+        is_measured = tried.outcome.state == "held" and is_sure
+        candidate = Candidate(tried, tried.outcome.closeness if is_measured else 3 * NO_RATIO)
+        if counted and scenario.size <= SMALL and (not self._small or candidate.score > self._small.score):
+            self._small = candidate
+        return candidate
 
     def _still_violated(self, scenario: Scenario) -> Tried | None:
         return tried if (tried := self._tries(scenario, counted=False)).outcome.state == "violated" else None
 
-    def _anchors(self) -> Iterator[Tried]:
-        """The highest peaks, made simple at a small loss. One is made tiny, for N and K to grow from."""
-        peaks = [peak for peak in self.climber.peaks if peak.score > NO_RATIO]
-        for peak, loss in zip([*peaks[:1], *peaks[:3]], (0.5, 3, 0.5, 0.5), strict=False):
+    def _anchors(self, starts: Sequence[Scenario]) -> Iterator[tuple[Candidate, bool]]:
+        """Each with whether it is for N and K to grow from. While work is left, the climb goes on."""
+        yield from ((self._judge(start), False) for start in starts)
+        seen: set[Candidate] = set()
+        while True:
+            peak = next((peak for peak in self.climber.peaks if peak not in seen), None)
+            for each, sizes in (peak, False), (self._small, True):
+                if each and (each is peak or each not in seen) and each.score > NO_RATIO:
+                    yield each, sizes
+                seen.update(filter(None, [each]))
+            self.climber.run(self._tries.budget / 15)
 
-            def keeps(scenario: Scenario, least: float = peak.score - loss) -> Tried | None:
-                return other.tried if (other := self._judge(scenario, counted=False)).score > least else None
+    def _simple(self, peak: Candidate) -> Candidate:
+        """The case with round numbers and no needless part, at a small loss."""
 
-            yield shrink(self._tries, peak.tried, keeps, self._tries.budget / 20)
+        def keeps(scenario: Scenario) -> Tried | None:
+            other = self._judge(scenario, counted=False)
+            return other.tried if other.score > peak.score - LOSS else None
+
+        simple = shrink(self._tries, peak.tried, keeps, self._tries.budget / 20)
+        return Candidate(simple, simple.outcome.closeness)
+
+    def _off_the_edge(self, anchor: Candidate) -> Tried:
+        """A peak often lies on the edge of a premise, which a family through it would soon cross."""
+        for name in list(self._space.magnitudes(anchor.scenario))[:8]:
+            with suppress(OutOfRange):
+                sides = (self._space.scaled(anchor.scenario, {name: factor}) for factor in (2, 0.5))
+                outside, inside = sorted((self._judge(side, counted=False) for side in sides), key=_score)
+                if outside.tried.outcome.state == "unmet" and inside.score > anchor.score - 3 * LOSS:
+                    anchor = inside
+        return anchor.tried
 
     def _limits(self, anchor: Tried) -> list[Limit]:
         """Those that the case has gone furthest toward come first."""
@@ -97,7 +127,7 @@ class Rates:
         return sorted(limits, key=lambda limit: -_position(anchor, limit) if limit.variable != "delta" else 0)
 
     def _steepest(self, anchor: Tried, limit: Limit) -> Family | None:
-        """The exponents that make the ratio largest some way off: ahead if there is room, or else behind."""
+        """The exponents that make the ratio largest some way off: ahead or, if the case is far out, behind."""
         free = {
             name: size
             for name, size in self._space.magnitudes(anchor.scenario).items()
@@ -105,10 +135,8 @@ class Rates:
         }
         free.pop(limit.magnitude, None)
         family, t = Family(anchor, limit, {}), 4.0 if limit.is_size else 30.0
-        if not self._at(family, t):
-            t = 1 / 100
-        if t < 1 and (limit.is_size or _position(anchor, limit) < 30):
-            return None
+        if not limit.is_size and _position(anchor, limit) > 10 * DECADES:
+            t = 1 / DECADES
         far = max(math.log(_position(anchor, limit)), 1)
         guesses: list[dict[str, float]] = [
             {
@@ -117,9 +145,9 @@ class Rates:
             },
             {name: -1 if size < 1 else 1 for name, size in free.items() if not 0.05 < size < 20},
         ]
-        best = self._score(family, t)
+        best, worthwhile = self._score(family, t), 0.12 * abs(math.log(t))  # A logarithm gains less.
         for exponents in guesses:
-            if (score := self._score(other := replace(family, exponents=exponents), t)) > best + 0.05:
+            if (score := self._score(other := replace(family, exponents=exponents), t)) > best + worthwhile:
                 family, best = other, score
         for name in sorted(free, key=lambda name: -abs(math.log(free[name])))[:8]:
             for change in (0.5, -0.5, 1, -1):
@@ -127,9 +155,10 @@ class Rates:
                     family, exponents=family.exponents | {name: family.exponents.get(name, 0) + change}
                 )
                 score, is_simpler = self._score(other, t), not other.exponents[name]
-                if score > best + (-0.05 if is_simpler else 0.15):
+                if score > best + (-worthwhile if is_simpler else worthwhile):
                     family, best = other, score
-        return family if (best - anchor.outcome.closeness) / math.log(t) > 0.7 * LEAST_SLOPE else None
+        rise = (best - anchor.outcome.closeness) / math.log(t)
+        return family if 0.7 * LEAST_SLOPE < rise < math.inf else None
 
     def _is_free(self, magnitude: str) -> bool:
         """The hidden constant may depend on a variable that is not one of the claim's limits."""
@@ -184,8 +213,7 @@ class Rates:
         with suppress(OutOfRange):
             scenario = self._space.scaled(family.anchor.scenario, family.factors(t))
             if self._space.claim.probability:
-                for_every = tuple(pick for pick in scenario.picks if not pick.question.is_chance)
-                scenario = replace(scenario, choices=for_every, seed=self._tries.rng.getrandbits(48))
+                scenario = scenario.left_to_chance(self._tries.rng.getrandbits(48))
             if (candidate := self._judge(scenario)).score > 2 * NO_RATIO:
                 return candidate.tried
         return None
@@ -228,14 +256,15 @@ class Rates:
                 raise _Matched
             return candidate
 
-        budget, self._tries.budget = self._tries.budget, math.inf
         try:
-            Climber(self._tries, judge).run(self._tries.spent + budget / 5, [tries[0].scenario])
+            Climber(self._tries, judge).run(self._tries.cap * 2, [tries[0].scenario])
         except _Matched:
             return True
-        finally:
-            self._tries.budget = budget
         return False
+
+
+def _score(candidate: Candidate) -> float:
+    return candidate.score
 
 
 class _Matched(Exception):

@@ -15,15 +15,18 @@ from verify.claims.scenario import Scenario
 from verify.claims.space import Space
 from verify.claims.trial import Observation, observe
 from verify.domains import domain_of
-from verify.search.chance import LikelySamples, Sampling
+from verify.search.chance import Sampling, is_chancy
 from verify.search.climb import Climber
+from verify.search.leads import Leads
 from verify.search.pathwise import Found, Pathwise
 from verify.search.rates import Divergence, Rates
 from verify.search.shrink import shrink
 from verify.search.tally import Tally
 from verify.search.tries import Spent, Tried, Tries
 
-FIRST_LOOK = 0.12  # of the work, after which a search ends if it has no prospect
+FIRST_LOOK = 0.1  # of the work, after which a search ends if it has no prospect
+TOUR = 0.25  # of the work, the most that goes to trying the extremes
+LEADS = 0.35  # of the work against a probabilistic claim, in which the search says what chance does
 FLAKY = (
     "One case gave two results. A claim and its agent may draw no random numbers of their own, and keep "
     "nothing from one case to the next: use case.choose in a claim, and weights in an agent's policy.\n"
@@ -67,9 +70,9 @@ def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Search
     method: Any = Rates(tries) if claim.up_to else Sampling(tries) if claim.probability else Pathwise(tries)
     try:
         with suppress(Spent):
-            _climb(tries, method.climber, starts)
+            _climb(tries, method)
         if claim.up_to:
-            result.divergence = method.find()
+            result.divergence = method.find(starts)
         suspects = getattr(method, "doubtful", [])
     except Found as found:
         suspects = list(found.args)
@@ -82,21 +85,20 @@ def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Search
     return result
 
 
-def _climb(tries: Tries, climber: Climber, starts: Sequence[Scenario]) -> None:
-    """A rate leaves work for its families, and a probabilistic claim that samples for picking the samples."""
-    claim, work = tries.space.claim, tries.budget
-    climber.run(FIRST_LOOK * work, starts, pace=work)
-    if not tries.space.has_prospects(tries.tally.met > 0):
+def _climb(tries: Tries, method: Any) -> None:
+    claim, climber, work = tries.space.claim, method.climber, tries.budget
+    climber.run(FIRST_LOOK * work / (2 if isinstance(method, Sampling) else 1), pace=work)
+    if not tries.space.has_prospects(tries.tally.met > 0) or (tries.tally.errors and not tries.tally.met):
         return
-    if tries.tally.errors and not tries.tally.met:
-        return
-    if claim.probability and not claim.up_to and any(_only_samples(peak.tried) for peak in climber.peaks):
-        LikelySamples(tries).climber.run(tries.spent + 0.25 * work)
-    climber.run(0.5 * work if claim.up_to else work, pace=work)
-
-
-def _only_samples(tried: Tried) -> bool:
-    return not tried.attempt.ran and any(pick.question.is_chance for pick in tried.attempt.answers.made)
+    leads = []
+    if isinstance(method, Sampling) and any(is_chancy(peak.tried) for peak in climber.peaks):
+        leads = Leads(tries).find(LEADS * work)
+        for lead in leads:
+            method.look_into(lead)
+    while not (met := [peak for peak in climber.peaks if peak.tried.met]):
+        climber.run(FIRST_LOOK * work, pace=work)
+    climber.tour(min(met[:5], key=lambda peak: peak.tried.work), TOUR * work / (2 if claim.up_to else 1))
+    climber.run(0.45 * work - tries.spent if isinstance(method, Rates) else work, leads, pace=work)
 
 
 def _suspect(tried: Tried) -> Suspect:

@@ -13,10 +13,8 @@ ROUNDS = 8
 
 
 def shrink(tries: Tries, found: Tried, keeps: Callable[[Scenario], Tried | None], work: float) -> Tried:
-    """``keeps`` tries a case, and gives the try if it will do. ``work`` is added to the search's own."""
-    budget, tries.budget = tries.budget, tries.spent + work
-    began = tries.spent
-    with suppress(Spent):
+    """``keeps`` tries a case, and gives the try if it will do."""
+    with suppress(Spent), tries.extra(work):
         for _ in range(ROUNDS):
             before, place = found, 0
             # After a step is taken, the new case's list is gone through from the same place.
@@ -24,7 +22,6 @@ def shrink(tries: Tries, found: Tried, keeps: Callable[[Scenario], Tried | None]
                 found, place = step[1], place + step[0]
             if found is before:
                 break
-    tries.budget = budget + tries.spent - began
     return found
 
 

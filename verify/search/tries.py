@@ -3,13 +3,15 @@
 import gc
 import tracemalloc
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import _lru_cache_wrapper
 from random import Random
 
 from verify.base.user_code import is_claims_file
 from verify.base.work import SECOND, Meter, TooCostly
-from verify.claims.domain import Attempt
+from verify.claims.domain import Attempt, NeedsInstruments
 from verify.claims.questions.numbers import Integer
 from verify.claims.questions.scales import LARGEST
 from verify.claims.scenario import Scenario
@@ -50,6 +52,7 @@ class Tries:
         self.space, self.rng, self.tally = space, rng, Tally()
         self.budget, self.spent, self.cap = budget, 0.0, max(budget / 12, SECOND / 10)
         self._reach: defaultdict[str, int] = defaultdict(lambda: FIRST_REACH)
+        self._bare = space.shared is None  # until the claim is seen to need its instruments
         self._probed: set[tuple[str, float]] = set()
         self._spent_exactly, self._noise = 0.0, 0.0  # the largest excess that has turned out to be rounding
         _clear_claims_caches()
@@ -58,7 +61,9 @@ class Tries:
         """With ``counted`` the case goes into the report's tally."""
         if self.spent >= self.budget:
             raise Spent
-        tried = self._in_floats(replace(scenario, draw=self.rng.getrandbits(32), room=ROOM))
+        tried = self._in_floats(replace(scenario, draw=self.rng.getrandbits(32), room=ROOM, bare=self._bare))
+        if self._needs_a_whole_run(tried):
+            tried = self._with_instruments(tried.scenario)
         self.space.note(tried.attempt)
         self._reach_further(tried)
         if needs_fractions(tried.attempt, tried.outcome) or self._may_be_noise(tried):
@@ -66,6 +71,15 @@ class Tries:
         if counted and tried.outcome is not OUTSIDE:
             self.tally.add(tried.attempt, tried.outcome)
         return tried
+
+    @contextmanager
+    def extra(self, work: float) -> Iterator[None]:
+        """Inside the block this much work may be done, whatever is left."""
+        budget, self.budget = self.budget, self.spent + work
+        try:
+            yield
+        finally:
+            self.budget = budget
 
     def exactly(self, tried: Tried) -> Tried:
         """The same try, with the outcome that fractions give."""
@@ -92,11 +106,23 @@ class Tries:
                     outcome = trial(this)
         except TooCostly:
             self.tally.too_costly += 1
-        if outcome.state == "skipped" or (claim.probability and this.departure > DEPARTURE):
+        except NeedsInstruments:
+            return self._with_instruments(scenario)
+        is_sampled = claim.probability and not scenario.picks_samples
+        if outcome.state == "skipped" or (is_sampled and this.departure > DEPARTURE):
             self.tally.skipped.setdefault(outcome.reason or "the run is too long for its law to be sure")
             outcome = OUTSIDE
         self.spent += OVERHEAD + meter.spent
         return Tried(this.as_scenario(), this, outcome, OVERHEAD + meter.spent)
+
+    def _with_instruments(self, scenario: Scenario) -> Tried:
+        self._bare = False
+        return self._in_floats(replace(scenario, bare=False))
+
+    def _needs_a_whole_run(self, tried: Tried) -> bool:
+        """A witness holds the path of a run with its instruments, and so should an error."""
+        is_witness = tried.outcome.state == "violated" and not self.space.claim.probability
+        return self._bare and tried.attempt.ran and (is_witness or tried.outcome.state == "error")
 
     def _may_be_noise(self, tried: Tried) -> bool:
         return (

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.special import rel_entr
 
 from verify.agents.load import AgentKind, load_agent
 from verify.agents.setting import MAX_M, Setting, configure, too_fine_for_floats
@@ -18,7 +19,7 @@ from verify.base.kernel import Kernel
 from verify.base.work import charges_itself, spend
 from verify.claims.claim import Claim
 from verify.claims.comparison import Beyond, require
-from verify.claims.domain import Attempt, Coverage
+from verify.claims.domain import Attempt, Coverage, NeedsInstruments
 from verify.domains.chance import draw_counts
 from verify.domains.discounted.case import MDPCase
 from verify.domains.discounted.display import describe
@@ -42,6 +43,16 @@ EXACT_PATH = 10**8  # and the most updates × N³
 
 def agent_of(claim: Claim) -> AgentKind | None:
     return load_agent(claim.agent, claim.paper) if claim.agent or claim.paper.agent else None
+
+
+class BareRun(Run):
+    """A run that made no stops for instruments, and so cannot give what those stops measure."""
+
+    def _refuse(self) -> Any:
+        raise NeedsInstruments
+
+    spans: Any = property(_refuse)
+    watched: Any = property(_refuse)
 
 
 class MDPAttempt(Attempt):
@@ -123,7 +134,11 @@ class MDPAttempt(Attempt):
 
         require_settling(agent, scenario.steps)
         engine, size = tilted if rows else scenario.engine, scenario.room or TRACE_SIZE
-        return launch(self.mdp, agent, self.setting, scenario.steps, engine, scenario.seed, size=size)
+        margin = 0 if scenario.bare else None
+        run = launch(
+            self.mdp, agent, self.setting, scenario.steps, engine, scenario.seed, margin=margin, size=size
+        )
+        return BareRun(**vars(run)) if scenario.bare else run
 
     def case(self) -> MDPCase:
         return MDPCase(self)
@@ -177,6 +192,16 @@ class MDPAttempt(Attempt):
     @property
     def departure(self) -> float:
         return self.run.trace.departure if self.ran else 0.0
+
+    def surprise(self) -> float:
+        if not self.ran:
+            return 0.0
+        firsts, total = {(u.x, u.a): u.batch for u in reversed(self.run.updates)}, 0.0
+        for x, a, _ in self.scenario.first_batches:
+            if batch := firsts.get((x, a)):
+                row = self.mdp.P.row(x, a)
+                total += batch.size * rel_entr(batch.prob, [row[y] for y in batch.succ]).sum()
+        return total
 
     def path(self) -> dict[str, Any]:
         if not self.ran:

@@ -73,7 +73,8 @@ def _run(run: Run) -> Iterator[str]:
         policy = run.trace.final.policy
         pairs = (f"({x}, {a})" for x in run.trace.forever for a in np.flatnonzero(policy[x] > 0))
         yield f"From t = {run.steps:,} on, the agent takes only {first_few(pairs, MOST)}."
-        yield f"V* = {shown(run.optimal.V)}, and that policy is worth {shown(run.spans[-1].value.low)}."
+        worth = run.brackets.final_value(run.trace.final).low
+        yield f"V* = {shown(run.optimal.V)}, and that policy is worth {shown(worth)}."
 
 
 def _some(rows: list[str], count: int) -> list[str]:

@@ -37,8 +37,8 @@ class Discounted(Domain):
             return [(GivenMDPSpace(claim, base), 1)]
         if claim.any_vmax or "vmax" in base.parameters:
             return [(MDPSpace(claim, base, None), 1)]
-        special = {name: 0.08 / len(claim.paper.regimes) for name in claim.paper.regimes}
-        shares = {"standard": 0.75 - sum(special.values()), "tight": 0.25} | special
+        special = {name: 0.06 / len(claim.paper.regimes) for name in claim.paper.regimes}
+        shares = {"standard": 0.8 - sum(special.values()), "tight": 0.2} | special
         return [(MDPSpace(claim, base, regime), share) for regime, share in shares.items()]
 
     def replay(self, claim: Claim, scenario: Any, path: dict[str, Any]) -> Attempt:

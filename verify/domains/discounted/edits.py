@@ -5,6 +5,7 @@ parameters, as the rare events of a hard case usually are.
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from random import Random
 from typing import TypeAlias
 
@@ -14,6 +15,7 @@ from verify.claims.questions.laws import change_law, draw_law, normalised, unifo
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import step, tiny
 from verify.domains.discounted.sketch import STEERED, Sketch
+from verify.planning import solve
 
 Edit: TypeAlias = Callable[[Sketch, Random, float], Sketch]
 
@@ -65,6 +67,23 @@ def change_reward(sketch: Sketch, rng: Random, small: float) -> Sketch:
     if rng.random() < 0.15:  # So do all the rewards that were equal to it.
         return sketch.with_layer(layer, R=np.where(R[x, a] == R, reward, R))
     return sketch.with_reward(layer, x, actions, reward)
+
+
+def tie_actions(sketch: Sketch, rng: Random, small: float, gamma: float) -> Sketch:
+    """One reward moves so that two actions of a state are worth the same, or nearly so."""
+    if sketch.K < 2:
+        raise OutOfRange
+    layer, x, _, _ = _place(sketch, rng)
+    shared = (sketch.R[layer] == sketch.R[0]).all()  # Such rewards stay shared.
+    Q = solve(sketch.mdp(layer).P, sketch.R[layer], gamma).Q[x]
+    a, b = rng.sample([int(Q.argmax()), rng.choice(np.argsort(-Q, kind="stable")[1:].tolist())], 2)
+    reward = sketch.R[layer, x, a] + Q[b] - Q[a] + sketch.rmax * rng.choice([0, 0, small, -small])
+    if not 0 <= reward <= sketch.rmax:
+        raise OutOfRange
+    simple = float(Fraction(reward).limit_denominator(10_000))  # The tie is then exact in fractions too.
+    return sketch.with_reward(
+        0 if shared else layer, x, a, simple if abs(simple - reward) < 1e-13 else reward
+    )
 
 
 def change_unit(sketch: Sketch, rng: Random, small: float) -> Sketch:
@@ -119,10 +138,11 @@ def steer(sketch: Sketch, rng: Random, small: float) -> Sketch:
     x, a = rng.choice(chancy)
     true, row = sketch.P[0, x, a], sketch.P[STEERED, x, a]
     y = rng.choice(np.flatnonzero(true).tolist())
-    if kind < 0.4:
+    if kind < 0.3:
         row = uniform_on(sketch.N, [y])
     elif kind < 0.7 or (row == true).all():
-        row = with_entry(true, y, rng.choice([0, small, true[y] + small, true[y] * step(rng), rng.random()]))
+        chances = [0, true[y] + small, true[y] + small, true[y] * step(rng), rng.random()]
+        row = with_entry(true, y, rng.choice(chances))
     else:
         row = true if kind < 0.78 else normalised(np.maximum(true + (row - true) * step(rng), 0))
     return sketch.with_row(STEERED, x, a, row)

@@ -1,6 +1,7 @@
 """The small numbers of an MDP, in groups of about one size, which the search scales together."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ class Group(NamedTuple):
     members: Array  # a mask
 
 
+@lru_cache(maxsize=4)
 def magnitudes(sketch: Sketch) -> dict[str, float]:
     groups = [*_probabilities(sketch), *_rewards(sketch), *_departures(sketch)]
     return {group.name: group.size for group in groups}

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Self, TypeAlias, Unpack
 
 from verify.agents.setting import Parameters, check_names
 from verify.claims.scenario import Scenario
@@ -40,6 +40,9 @@ class MDPScenario(Scenario):
     @property
     def steered(self) -> bool:
         return bool(self.first_batches)
+
+    def left_to_chance(self, seed: int) -> Self:
+        return replace(super().left_to_chance(seed), first_batches=())
 
     def to_json(self) -> dict[str, Any]:
         data = {"mdp": to_json(self.mdp), "steps": self.steps, "engine": self.engine} | super().to_json()

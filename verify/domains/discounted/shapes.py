@@ -1,4 +1,4 @@
-"""The MDPs from which the search starts: sparse, dense, in a line, and branching into sinks."""
+"""The MDPs from which the search starts: sparse, dense, certain, in a line, and branching into sinks."""
 
 from random import Random
 
@@ -17,11 +17,26 @@ def draw_sketch(rng: Random, small: float) -> Sketch:
     """``small`` is a probability that is in proportion to the case's parameters."""
     N, K = (rng.choices(list(sizes), list(sizes.values()))[0] for sizes in (STATES, ACTIONS))
     K = K if N * K <= 60 else 2
-    shape = rng.choice([_sparse, _sparse, _dense, _line, _branching])
+    shape = rng.choice([_sparse, _sparse, _dense, _line, _branching, _certain])
     P = shape(N, K, rng, small)
     if rng.random() < 0.25:  # The actions differ only in their rewards.
         P[:] = P[:, :1]
     return Sketch.single(P, _rewards(N, K, rng))
+
+
+def draw_dice(rng: Random, small: float) -> Sketch:
+    """Every pair rolls the same die, and every other state pays. No batch is noisier than one of these."""
+    N, K = rng.choice([2, 2, 2, 3, 4, 8]), rng.choice([1, 1, 2, 4, 8, 16])
+    pays = np.arange(N) % 2 == rng.randrange(2)
+    share = rng.choice([0.5, 0.5, 0.5, small, 1 - small])
+    row = np.where(pays, share / pays.sum(), (1 - share) / (~pays).sum())
+    K = K if N * K <= 32 else 1
+    return Sketch.single(np.tile(row, (N, K, 1)), np.tile(pays[:, None], K).astype(float))
+
+
+def _certain(N: int, K: int, rng: Random, small: float) -> Array:
+    """With no chance and round rewards, actions are often tied."""
+    return np.eye(N)[[[rng.randrange(N) for _ in range(K)] for _ in range(N)]]
 
 
 def _sparse(N: int, K: int, rng: Random, small: float) -> Array:

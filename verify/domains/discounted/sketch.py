@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -33,8 +33,9 @@ class Sketch:
     def single(cls, P: Array, R: Array) -> Sketch:
         return cls(np.array([P, P]), np.array([R, R]))
 
-    @classmethod
-    def of(cls, scenario: MDPScenario) -> Sketch:
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def of(scenario: MDPScenario) -> Sketch:
         mdps = [mdp.floats() for mdp in (scenario.mdp, scenario.mdp, *scenario.others)]
         N, K = mdps[0].R.shape
         _check_size(N, K)
@@ -45,7 +46,7 @@ class Sketch:
         for x, a, row in scenario.first_batches:
             succ, weights = zip(*row, strict=True)
             P[STEERED, x * K + a] = normalised(np.bincount(succ, weights, N))
-        sketch, start = cls(P.reshape(-1, N, K, N), R), int(mdps[0].start.argmax())
+        sketch, start = Sketch(P.reshape(-1, N, K, N), R), int(mdps[0].start.argmax())
         return sketch.starting_in(start) if start else sketch
 
     @property

@@ -18,14 +18,22 @@ from verify.claims.questions.laws import with_entry
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 from verify.claims.scenario import Scenario
-from verify.claims.space import Limit, Space
+from verify.claims.space import Limit, Move, Space
 from verify.domains.discounted import edits, magnitudes, simpler
 from verify.domains.discounted.others import altered
 from verify.domains.discounted.scenario import MDPScenario
-from verify.domains.discounted.shapes import draw_sketch
+from verify.domains.discounted.shapes import draw_dice, draw_sketch
 from verify.domains.discounted.sketch import STEERED, Sketch
 
 LEAST_GAMMA, LEAST_DISCOUNT, LEAST_ACCURACY = 1e-4, 1e-6, 1e-8  # of γ, 1 − γ and ε/Vmax
+EDITS: dict[edits.Edit, float] = {  # each with its weight
+    edits.change_row: 5,
+    edits.change_all_rows: 1.5,
+    edits.change_reward: 3,
+    edits.change_unit: 0.2,
+    edits.change_states: 2,
+    edits.change_actions: 1.2,
+}
 TENS = 32  # the states, or actions, to which a case is grown to try the extreme
 
 
@@ -43,6 +51,8 @@ class MDPSpace(Space):
     def __init__(self, claim: Claim, base: Scenario, regime: str | None) -> None:
         super().__init__(claim, base, regime or "")
         self._regime, self._runs = regime, False
+        self._own_m = 10  # the agent's, in the latest run
+        self._edits: dict[Move, float] = {partial(self._edit, edit): weight for edit, weight in EDITS.items()}
         self._ties = [rule for rule in TIES if f"ties={rule}" not in claim.readings]
         # A rate says nothing of a γ near 0, or of an ε near Vmax.
         self._least_gamma, self._largest_accuracy = (0.5, 0.5) if claim.up_to else (LEAST_GAMMA, 0.99)
@@ -57,37 +67,39 @@ class MDPSpace(Space):
 
     def note(self, attempt: Attempt) -> None:
         self._runs = self._runs or attempt.ran
+        self._own_m = attempt.setting.theory_m if attempt.ran else self._own_m
 
-    def draw(self, rng: Random) -> Scenario:
+    def draw(self, rng: Random, picks_samples: bool = False) -> Scenario:
         numbers = Numbers(self._draw_gamma(rng), self._draw_accuracy(rng), self._draw_m(rng))
-        sketch, vmax = draw_sketch(rng, self._small(numbers, rng)), self._regime == "tight"
+        if self._runs and rng.random() < (0.4 if self.claim.probability else 0.15):
+            numbers = numbers._replace(gamma=log_uniform(rng, 1e-3, 0.5))  # so that V* varies as rewards do
+            sketch = draw_dice(rng, self._small(numbers, rng))
+        else:
+            sketch = draw_sketch(rng, self._small(numbers, rng))
+        vmax = self._regime == "tight"
         if self._regime is None and "vmax" not in self.base.parameters and rng.random() < 0.2:
             vmax = True
-        scenario = super().draw(rng).with_parameters(vmax="tight" if vmax else None)
-        if self._runs and self._may_steer and rng.random() < 0.4:
-            with suppress(OutOfRange):
-                sketch = edits.steer(sketch, rng, self._small(numbers, rng))
+        scenario = super().draw(rng, picks_samples).with_parameters(vmax="tight" if vmax else None)
         start = MDPScenario("", **vars(scenario.with_parameters(ties=rng.choice(["first", *self._ties]))))
-        return self._built(start, _with_no_best_cycle(sketch) if vmax else sketch, numbers)
+        drawn: Scenario = self._built(start, _with_no_best_cycle(sketch) if vmax else sketch, numbers)
+        for move, chance in (self._tie_actions, 0.25), (self._steer, 0.6 * self._may_steer(drawn)):
+            with suppress(OutOfRange):
+                drawn = move(drawn, rng) if rng.random() < chance else drawn
+        return drawn
 
-    def moves(self, scenario: Any) -> dict[Callable[[Any, Random], Scenario], float]:
-        weights: dict[edits.Edit, float] = {
-            edits.change_row: 5,
-            edits.change_all_rows: 1.5,
-            edits.change_reward: 3,
-            edits.change_unit: 0.2,
-            edits.change_states: 2,
-            edits.change_actions: 1.2,
-            edits.steer: 3 if self._runs and self._may_steer else 0,
-            edits.liken_other: 2 if scenario.others else 0,
-        }
-        moves = super().moves(scenario) | {partial(self._edit, edit): w for edit, w in weights.items()}
-        return moves | {
-            self._change_numbers: 3,
+    def moves(self, scenario: Any) -> dict[Move, float]:
+        steers = self._may_steer(scenario) * (8 if scenario.picks_samples else 3)
+        return super().moves(scenario) | self._edits | {
+            self._steer: steers,
+            self._liken_other: 2 if scenario.others else 0,
+            self._tie_actions: 1.5,
+            self._change_gamma: 1.5,
+            self._change_accuracy: 1,
+            self._change_m: 1.5 if self.claim.any_m and self._runs else 0,
             self._move_together: 2.5,
             self._tie_magnitudes: 0.7,
             self._change_luck: 0.6 if self._runs else 0,
-        }
+        }  # fmt: skip
 
     def extremes(self, scenario: Any) -> Iterator[Scenario]:
         sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
@@ -104,6 +116,13 @@ class MDPSpace(Space):
             scenario.with_parameters(ties=rule) for rule in self._ties if "ties" not in self.base.parameters
         )
         yield from super().extremes(scenario)
+
+    def repeated(self, scenario: Any) -> Iterator[Scenario]:
+        sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
+        times = max(2, TENS // sketch.R[0].size)
+        with suppress(OutOfRange):
+            yield self._built(scenario, sketch.with_actions([*range(sketch.K)] * times), numbers)
+            yield self._built(scenario, sketch.with_copies([*range(sketch.N)] * (times - 1)), numbers)
 
     def simpler(self, scenario: Any) -> Iterator[Scenario]:
         sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
@@ -146,9 +165,8 @@ class MDPSpace(Space):
         yield from (Limit(name[0], name, True, is_size=True) for name in _growths(Sketch.of(scenario)))
         yield from super().limits(scenario)
 
-    @property
-    def _may_steer(self) -> bool:
-        return not self.claim.probability
+    def _may_steer(self, scenario: Scenario) -> bool:
+        return self._runs and (scenario.picks_samples or not self.claim.probability)
 
     def _built(self, like: Any, sketch: Sketch, numbers: Numbers) -> MDPScenario:
         spend(130 + sketch.P.size / 12)
@@ -178,7 +196,7 @@ class MDPSpace(Space):
         return Numbers(gamma, accuracy, min(max(numbers.m or 1, 1), int(LARGEST)) if varies_m else None)
 
     def _small(self, numbers: Numbers, rng: Random) -> float:
-        discount, accuracy, per_batch = 1 - numbers.gamma, numbers.accuracy, 1 / (numbers.m or 10)
+        discount, accuracy, per_batch = 1 - numbers.gamma, numbers.accuracy, 1 / (numbers.m or self._own_m)
         size = rng.choice(
             [discount, accuracy, accuracy, accuracy * discount, per_batch, per_batch**0.5, tiny(rng)]
         )
@@ -188,15 +206,37 @@ class MDPSpace(Space):
         numbers = self._numbers(scenario)
         return self._built(scenario, edit(Sketch.of(scenario), rng, self._small(numbers, rng)), numbers)
 
-    def _change_numbers(self, scenario: Any, rng: Random) -> Scenario:
-        (gamma, accuracy, m), kind, afresh = self._numbers(scenario), rng.random(), rng.random() < 0.25
-        if kind < 0.45:
-            gamma = self._draw_gamma(rng) if afresh else 1 / (1 + (1 - gamma) / gamma * step(rng))
-        elif kind < 0.75 or not (self.claim.any_m and self._runs):
-            accuracy = self._draw_accuracy(rng) if afresh else accuracy * step(rng)
-        else:
-            m = self._draw_m(rng) if afresh or not m else round(m * step(rng)) + rng.choice([-1, 0, 1])
-        return self._built(scenario, Sketch.of(scenario), Numbers(gamma, accuracy, m))
+    def _tie_actions(self, scenario: Any, rng: Random) -> Scenario:
+        return self._edit(partial(edits.tie_actions, gamma=self._numbers(scenario).gamma), scenario, rng)
+
+    def _liken_other(self, scenario: Any, rng: Random) -> Scenario:
+        if not scenario.others:
+            raise OutOfRange
+        return self._edit(edits.liken_other, scenario, rng)
+
+    def _steer(self, scenario: Any, rng: Random) -> Scenario:
+        """A batch strays by a few standard deviations, or by as much as another small number of the case."""
+        numbers = self._numbers(scenario)
+        likely = min(0.5, log_uniform(rng, 0.3, 3) / math.sqrt(numbers.m or self._own_m))
+        small = likely if scenario.picks_samples or rng.random() < 0.3 else self._small(numbers, rng)
+        return self._built(scenario, edits.steer(Sketch.of(scenario), rng, small), numbers)
+
+    def _change_gamma(self, scenario: Any, rng: Random) -> Scenario:
+        gamma = self._numbers(scenario).gamma
+        near = 1 / (1 + (1 - gamma) / gamma * step(rng))
+        return self._with(scenario, gamma=self._draw_gamma(rng) if rng.random() < 0.25 else near)
+
+    def _change_accuracy(self, scenario: Any, rng: Random) -> Scenario:
+        near = self._numbers(scenario).accuracy * step(rng)
+        return self._with(scenario, accuracy=self._draw_accuracy(rng) if rng.random() < 0.25 else near)
+
+    def _change_m(self, scenario: Any, rng: Random) -> Scenario:
+        m = self._numbers(scenario).m
+        near = m and round(m * step(rng)) + rng.choice([-1, 0, 1])
+        return self._with(scenario, m=self._draw_m(rng) if rng.random() < 0.25 or not m else near)
+
+    def _with(self, scenario: Any, **numbers: Any) -> Scenario:
+        return self._built(scenario, Sketch.of(scenario), self._numbers(scenario)._replace(**numbers))
 
     def _change_luck(self, scenario: Any, rng: Random) -> Scenario:
         """Another rule for ties, or another seed."""
@@ -216,6 +256,10 @@ class MDPSpace(Space):
         return log_uniform(rng, 0.01 if rng.random() < 0.5 else LEAST_ACCURACY, 0.9)
 
     def _draw_m(self, rng: Random) -> int | None:
+        if (
+            self.claim.probability and rng.random() < 0.5
+        ):  # Most bounds on a batch's error say nothing at m = 1.
+            return round(log_uniform(rng, 5, 10**4))
         return rng.choice([None, 1, 2, round(log_uniform(rng, 3, 100)), round(1 / tiny(rng))])
 
     def _rounder_numbers(self, numbers: Numbers, sketch: Sketch) -> Iterator[Numbers]:
@@ -242,7 +286,7 @@ class GivenMDPSpace(Space):
         super().__init__(claim, base)
         self.varies_delta, self.shared = False, {}
 
-    def moves(self, scenario: Any) -> dict[Callable[[Any, Random], Scenario], float]:
+    def moves(self, scenario: Any) -> dict[Move, float]:
         return super().moves(scenario) | {self._change_other: 5 if scenario.others else 0}
 
     def _change_other(self, scenario: MDPScenario, rng: Random) -> Scenario:

@@ -1,0 +1,64 @@
+"""Against a probabilistic claim, say what chance does too, and look for a failure that is not unlikely.
+
+This takes one try for each case, where sampling takes many, and it sees failures that are too rare to sample.
+"""
+
+import math
+
+from verify.claims.scenario import Scenario
+from verify.domains.rounding import is_wide
+from verify.search.climb import Candidate, Climber
+from verify.search.pathwise import SHRINKING, Found
+from verify.search.shrink import shrink
+from verify.search.tries import Tried, Tries
+
+VISIBLE = 0.2  # a lead at which the claim allows less than this is harder to test by sampling
+
+
+class Leads:
+    """Samples that are alone likelier than the claim allows refute it. A steered run only gives a lead."""
+
+    def __init__(self, tries: Tries) -> None:
+        self._tries, self._climber = tries, Climber(tries, self._judge, picks_samples=True)
+
+    def find(self, work: float) -> list[Scenario]:
+        """The most promising cases."""
+        self._climber.run(work)
+        return [peak.scenario for peak in self._climber.peaks[:1] if peak.tried.met]
+
+    def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
+        tried = self._tries(scenario, counted=False)
+        if tried.attempt.ran and tried.met:
+            return Candidate(tried, _promise(tried))
+        if not is_wide(tried.attempt, tried.outcome):
+            return Candidate(tried, min(tried.outcome.closeness, 0) - 50)
+        if (margin := _margin(tried)) > 0:
+            small = shrink(self._tries, tried, self._still_likely, SHRINKING * self._tries.budget)
+            if self._tries.exactly(small).outcome.state == "violated":
+                raise Found(small)
+        return Candidate(tried, -math.log1p(abs(margin)))
+
+    def _still_likely(self, scenario: Scenario) -> Tried | None:
+        return tried if _margin(tried := self._tries(scenario, counted=False)) > 0 else None
+
+
+def _margin(tried: Tried) -> float:
+    """The logarithm of the samples' probability over the allowed one, if the claim fails on them."""
+    if not is_wide(tried.attempt, tried.outcome) or tried.attempt.ran:
+        return -math.inf
+    return (tried.attempt.log_probability() or 0) - math.log(_allowed(tried)) - 0.01
+
+
+def _promise(tried: Tried) -> float:
+    """It is above 0 if the run fails with less surprise than the claim allows for.
+
+    A deviation grows as the root of its surprise, so steering harder gains nothing by itself.
+    """
+    surprise = tried.attempt.surprise() / -math.log(_allowed(tried))
+    fails = is_wide(tried.attempt, tried.outcome)
+    promise = min(tried.outcome.closeness, 0) - math.log(max(surprise, 0.5 if fails else 1)) / 2
+    return promise - max(0, math.log(VISIBLE / _allowed(tried))) / 20
+
+
+def _allowed(tried: Tried) -> float:
+    return max(float(tried.outcome.allowed or 0), 1e-300)
