@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx, fmpq
 
+from verify.base.approximate import Approximate
 from verify.base.arithmetic import Number, rational
 from verify.base.work import spend
 
@@ -90,4 +91,4 @@ def _midpoint(x: arb) -> Fraction:
     mantissa, exponent = x.mid().man_exp()
     if abs(exponent) > MOST_BITS:
         raise OverflowError("this number is too large or too small to be written as a fraction")
-    return int(mantissa) * Fraction(2) ** int(exponent)
+    return Approximate(int(mantissa) * Fraction(2) ** int(exponent))

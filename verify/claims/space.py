@@ -49,6 +49,8 @@ class Space:
     def __init__(self, claim: Claim, base: Scenario, name: str = "") -> None:
         self.claim, self.base, self.name = claim, base, name
         self.shared: dict[Any, Any] | None = None  # runs, if all the cases have the same
+        # Some slips show only where a magnitude is tiny, while a climb would lead away from there.
+        self.pins: dict[str, float] = {}  # the largest size of each, in a climb that keeps it tiny
         self.varies_delta = "delta" not in base.parameters
         self.largest_delta = 0.25 if claim.up_to else LARGEST_DELTA  # A rate says nothing of a δ near 1.
 
@@ -63,7 +65,7 @@ class Space:
     def note(self, attempt: Attempt) -> None:
         """Learn from a finished try which moves can matter."""
 
-    def draw(self, rng: Random, picks_samples: bool = False) -> Scenario:
+    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
         scenario = replace(self.base, choices=None, picks_samples=picks_samples)
         return scenario.with_parameters(delta=self._draw_delta(rng)) if self.varies_delta else scenario
 

@@ -26,6 +26,7 @@ class Sampling:
 
     def __init__(self, tries: Tries) -> None:
         self._tries, self.climber = tries, Climber(tries, self._judge, self._glance)
+        self._is_steady = False  # of late, chance has moved the ratio so little that one seed is enough
         self._hints: dict[Candidate, float] = {}
 
     @property
@@ -36,11 +37,12 @@ class Sampling:
         """A case that may fail only on rare seeds gets enough of them to show that, and so do its repeats."""
         for scenario in (lead, *self._tries.space.repeated(lead)):
             candidate = self._judge(scenario, None)
-            if candidate.tried.met and _allowed(candidate):
-                affordable = self._tries.budget / 20 / candidate.tried.work
-                self._add_seeds(candidate, int(min(2 / _allowed(candidate), affordable)))
-                self._pursue(candidate)
-                self.climber.peaks = sorted([*self.climber.peaks, candidate], key=lambda peak: -peak.score)
+            if not (candidate.tried.met and _allowed(candidate)):
+                return
+            affordable = self._tries.budget / 20 / candidate.tried.work
+            self._add_seeds(candidate, int(min(2 / _allowed(candidate), affordable)))
+            self._pursue(candidate)
+            self.climber.peaks = sorted([*self.climber.peaks, candidate], key=lambda peak: -peak.score)
 
     def _glance(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
         """On one seed. A failure says little where many are allowed."""
@@ -51,19 +53,20 @@ class Sampling:
         candidate = self._glance(scenario, rival)
         if not (tried := candidate.tried).met:
             return candidate
-        wanted = min(self._tries.budget / (120 * tried.work), MOST_SEEDS) if is_chancy(tried) else 1
+        is_noisy = is_chancy(tried) and not (rival and self._is_steady)
+        wanted = min(self._tries.budget / (120 * tried.work), MOST_SEEDS) if is_noisy else 1
         self._score(candidate)
         while len(candidate.more) < wanted and self._may_beat(candidate, rival):
             self._add_seeds(candidate, len(candidate.more))
         self._pursue(candidate)
-        if rival and rival.tried.met and is_chancy(rival.tried) and len(rival.more) < 4 * wanted:
+        if rival and rival.tried.met and is_chancy(rival.tried) and len(rival.more) < max(4 * wanted - 4, 2):
             self._add_seeds(rival, math.ceil(wanted / 8))  # It won with some luck, which more seeds wear off.
             self._pursue(rival)
         return candidate
 
     def _may_beat(self, candidate: Candidate, rival: Candidate | None) -> bool:
         seeds, ratios = len(candidate.more), _ratios(candidate)
-        if seeds >= 2 and max(ratios) < 1.02 * min(ratios) and (max(ratios) > 0.9 or seeds >= 8):
+        if seeds >= 2 and max(ratios) < 1.02 * min(ratios) and (max(ratios) > 0.9 or seeds >= 4):
             return False  # Chance hardly matters here.
         return not rival or candidate.score > rival.score - 4 / seeds
 
@@ -116,6 +119,8 @@ class Sampling:
     def _score(self, candidate: Candidate) -> None:
         """It is the rate of failures over the allowed one or, until there are some, a high quantile."""
         failures, allowed, ratios = _failures(candidate), _allowed(candidate), _ratios(candidate)
+        if len(ratios) >= 2 and max(ratios) > 0:
+            self._is_steady = max(ratios) < min(1.05 * min(ratios), 0.9)
         if failures >= 2:
             candidate.score = 0.1 * math.log((failures - 0.5) / len(ratios) / max(allowed, 1e-300))
         elif max(ratios) > 0:

@@ -16,6 +16,9 @@ from verify.search.tries import Tried, Tries
 SCOUTS = 30  # random cases drawn for one start, if they are cheap
 PATIENCE = 70  # tries with no real gain, after which a climb that is not the best ends
 LEAST_PATIENCE = 20  # and the fewest, however costly they are
+PINNED = 0.45  # the share of fresh climbs in which one parameter is kept extreme
+GROWTH = 10  # a step to a larger case must gain enough that growth by e to this power would be a violation
+FAR = -3.0  # from a score below this, a violation is likelier to come of a new kind of case than of a climb
 GAIN = 0.02  # the share of the distance to a violation that counts as a real gain
 
 
@@ -43,6 +46,7 @@ class Climber:
         self._glance = glance
         self._tries, self._judge, self._space, self._rng = tries, judge, tries.space, tries.rng
         self._picks_samples, self._moves = picks_samples, Moves(tries.space)
+        self._pinned: str | None = None  # a magnitude that the present climb must keep extreme
         self._length = self._until = tries.budget
         self.peaks: list[Candidate] = []  # where climbs ended, the highest first
 
@@ -53,10 +57,13 @@ class Climber:
             self._ascend(self._judge(start, None))
         while self._tries.spent < self._until:
             best = self.peaks[0] if self.peaks and self.peaks[0].tried.met else None
-            if best and self._rng.random() < (0.2 if _is_tight(best) else 0.45):
+            if best and self._rng.random() < (0.2 if _is_tight(best) or best.score < FAR else 0.45):
                 self._ascend(self._kicked(self._some_peak()))
             else:
+                if self._space.pins and self._rng.random() < PINNED and (best or not self.peaks):
+                    self._pinned = self._rng.choice(list(self._space.pins))
                 self._ascend(self._scouted())
+                self._pinned = None
 
     def tour(self, start: Candidate, work: float) -> None:
         """Try each extreme of a case, even if no climb would lead there, and climb from the best."""
@@ -71,16 +78,25 @@ class Climber:
 
     def _scouted(self) -> Candidate:
         """The best of some random cases. Sometimes they are few, so that not every start is of one kind."""
-        until, best = self._tries.spent + self._length / 25, None
-        for _ in range(self._rng.choice([3, SCOUTS, SCOUTS, 4 * SCOUTS])):
+        is_far = bool(self.peaks) and self.peaks[0].score < FAR
+        until, best = self._tries.spent + self._length / (8 if is_far else 25), None
+        for _ in range(self._rng.choice([3, SCOUTS, SCOUTS, 4 * SCOUTS]) * (3 if is_far else 1)):
             with suppress(OutOfRange):
                 candidate = (self._glance or self._judge)(
-                    self._space.draw(self._rng, self._picks_samples), best
+                    self._space.draw(self._rng, self._picks_samples, self._pinned), best
                 )
                 best = candidate if best is None or candidate.score > best.score else best
             if best and self._tries.spent > until:
                 break
         return self._judged(best) if best else self._scouted()
+
+    def _within_pin(self, scenario: Scenario) -> Scenario:
+        if (
+            self._pinned
+            and self._space.magnitudes(scenario)[self._pinned] > 3 * self._space.pins[self._pinned]
+        ):
+            raise OutOfRange
+        return scenario
 
     def _judged(self, glanced: Candidate) -> Candidate:
         return self._judge(glanced.scenario, None) if self._glance else glanced
@@ -109,12 +125,12 @@ class Climber:
             while self._is_promising(current, idle, tries.spent - idle_since, tries.spent - began):
                 step, idle = step or self._moves.draw(current.scenario, self._rng), idle + 1
                 try:
-                    candidate = self._judge(step(current.scenario), current)
+                    candidate = self._judge(self._within_pin(step(current.scenario)), current)
                 except OutOfRange:
                     tries.spent, step = tries.spent + 30, None
                     continue
                 gain, growth = candidate.score - current.score, _growth(mark, candidate)
-                has_gained = gain > max(1e-12, GAIN * _distance(current) * _growth(current, candidate))
+                has_gained = gain > max(1e-12, _distance(current) * _growth(current, candidate) / GROWTH)
                 self._moves.learn(step, gain > GAIN * _distance(current), abs(gain) > 1e-12)
                 if has_gained or (abs(gain) <= 1e-12 and growth < 0.5):
                     current = candidate
@@ -148,4 +164,5 @@ def _is_tight(candidate: Candidate) -> bool:
 
 def _distance(candidate: Candidate) -> float:
     """The scale on which a gain is judged. Near a violation, a small one counts."""
-    return min(max(abs(candidate.score), 0.02), 2) if candidate.score > NO_RATIO else 0.01
+    score = candidate.score
+    return 0.01 if score <= NO_RATIO else min(max(abs(score), 0.02), 8 if score < 0 else 2)

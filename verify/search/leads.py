@@ -4,10 +4,11 @@ This takes one try for each case, where sampling takes many, and it sees failure
 """
 
 import math
+from collections.abc import Callable
 
 from verify.claims.scenario import Scenario
 from verify.domains.rounding import is_wide
-from verify.search.climb import Candidate, Climber
+from verify.search.climb import FAR, Candidate, Climber
 from verify.search.pathwise import SHRINKING, Found
 from verify.search.shrink import shrink
 from verify.search.tries import Tried, Tries
@@ -18,18 +19,25 @@ VISIBLE = 0.2  # a lead at which the claim allows less than this is harder to te
 class Leads:
     """Samples that are alone likelier than the claim allows refute it. A steered run only gives a lead."""
 
-    def __init__(self, tries: Tries) -> None:
+    def __init__(self, tries: Tries, look_into: Callable[[Scenario], None]) -> None:
         self._tries, self._climber = tries, Climber(tries, self._judge, picks_samples=True)
+        self._look_into, self._looked = look_into, FAR  # the score of the latest lead that was looked into
 
-    def find(self, work: float) -> list[Scenario]:
-        """The most promising cases."""
+    def follow(self, work: float) -> list[Scenario]:
+        """Give the most promising case, if there is one."""
         self._climber.run(work)
-        return [peak.scenario for peak in self._climber.peaks[:1] if peak.tried.met]
+        best = [peak for peak in self._climber.peaks if peak.tried.met][:1]
+        if best and best[0].score > self._looked:
+            self._look_into(best[0].scenario)
+        return [peak.scenario for peak in best]
 
     def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
         tried = self._tries(scenario, counted=False)
         if tried.attempt.ran and tried.met:
-            return Candidate(tried, _promise(tried))
+            if (promise := _promise(tried)) > max(0, self._looked + 0.1):
+                self._looked = promise
+                self._look_into(tried.scenario)
+            return Candidate(tried, promise)
         if not is_wide(tried.attempt, tried.outcome):
             return Candidate(tried, min(tried.outcome.closeness, 0) - 50)
         if (margin := _margin(tried)) > 0:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -56,12 +57,16 @@ class Family:
 class Rates:
     def __init__(self, tries: Tries) -> None:
         self._tries, self._space, self.climber = tries, tries.space, Climber(tries, self._judge)
-        self._small: Candidate | None = None  # the best of the small cases, from which N and K can grow
+        self._small: list[tuple[float, Scenario]] = []  # with their scores. N and K can grow far from these
 
     def find(self, starts: Sequence[Scenario]) -> Divergence | None:
         """Call this after a climb. Families are looked for through its peaks, and through ``starts``."""
         with suppress(Spent):
             for peak, sizes in self._anchors(starts):
+                if peak.score <= NO_RATIO or not any(
+                    limit.is_size == sizes for limit in self._limits(peak.tried)
+                ):
+                    continue
                 anchor = self._off_the_edge(self._simple(peak))
                 for limit in (limit for limit in self._limits(anchor) if limit.is_size == sizes):
                     if family := self._steepest(anchor, limit):
@@ -79,24 +84,29 @@ class Rates:
         is_sure = (tried.outcome.allowed or 0) <= 0.25  # or else a median would say nothing
         is_measured = tried.outcome.state == "held" and is_sure
         candidate = Candidate(tried, tried.outcome.closeness if is_measured else 3 * NO_RATIO)
-        if counted and scenario.size <= SMALL and (not self._small or candidate.score > self._small.score):
-            self._small = candidate
+        if counted and scenario.size <= SMALL and candidate.score > NO_RATIO:
+            self._small.append((candidate.score, tried.scenario))
         return candidate
 
     def _still_violated(self, scenario: Scenario) -> Tried | None:
         return tried if (tried := self._tries(scenario, counted=False)).outcome.state == "violated" else None
 
     def _anchors(self, starts: Sequence[Scenario]) -> Iterator[tuple[Candidate, bool]]:
-        """Each with whether it is for N and K to grow from. While work is left, the climb goes on."""
+        """Each with whether it is for N and K to grow from. The cheapest come first."""
         yield from ((self._judge(start), False) for start in starts)
         seen: set[Candidate] = set()
         while True:
-            peak = next((peak for peak in self.climber.peaks if peak not in seen), None)
-            for each, sizes in (peak, False), (self._small, True):
-                if each and (each is peak or each not in seen) and each.score > NO_RATIO:
-                    yield each, sizes
-                seen.update(filter(None, [each]))
-            self.climber.run(self._tries.budget / 15)
+            peaks = [peak for peak in self.climber.peaks if peak not in seen][:1]
+            yield from ((peak, False) for peak in peaks if peak.scenario.size <= 2 * SMALL)
+            if self._small:
+                _, small = (
+                    self._tries.rng.choice(self._small) if seen else max(self._small, key=itemgetter(0))
+                )
+                yield self._judge(small, counted=False), True
+            yield from ((peak, False) for peak in peaks if peak.scenario.size > 2 * SMALL)
+            seen.update(peaks)
+            if len(seen) > 1 or len(seen) == len(self.climber.peaks):
+                self.climber.run(self._tries.budget / 15)
 
     def _simple(self, peak: Candidate) -> Candidate:
         """The case with round numbers and no needless part, at a small loss."""
@@ -149,7 +159,7 @@ class Rates:
         for exponents in guesses:
             if (score := self._score(other := replace(family, exponents=exponents), t)) > best + worthwhile:
                 family, best = other, score
-        for name in sorted(free, key=lambda name: -abs(math.log(free[name])))[:8]:
+        for name in sorted(free, key=lambda name: -abs(math.log(free[name])))[: 0 if limit.is_size else 8]:
             for change in (0.5, -0.5, 1, -1):
                 other = replace(
                     family, exponents=family.exponents | {name: family.exponents.get(name, 0) + change}

@@ -26,7 +26,7 @@ from verify.search.tries import Spent, Tried, Tries
 
 FIRST_LOOK = 0.1  # of the work, after which a search ends if it has no prospect
 TOUR = 0.25  # of the work, the most that goes to trying the extremes
-LEADS = 0.35  # of the work against a probabilistic claim, in which the search says what chance does
+LEADS = 0.45  # of the work against a probabilistic claim, in which the search says what chance does
 FLAKY = (
     "One case gave two results. A claim and its agent may draw no random numbers of their own, and keep "
     "nothing from one case to the next: use case.choose in a claim, and weights in an agent's policy.\n"
@@ -92,9 +92,7 @@ def _climb(tries: Tries, method: Any) -> None:
         return
     leads = []
     if isinstance(method, Sampling) and any(is_chancy(peak.tried) for peak in climber.peaks):
-        leads = Leads(tries).find(LEADS * work)
-        for lead in leads:
-            method.look_into(lead)
+        leads = Leads(tries, method.look_into).follow(LEADS * work)
     while not (met := [peak for peak in climber.peaks if peak.tried.met]):
         climber.run(FIRST_LOOK * work, pace=work)
     climber.tour(min(met[:5], key=lambda peak: peak.tried.work), TOUR * work / (2 if claim.up_to else 1))

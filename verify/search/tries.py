@@ -25,7 +25,6 @@ OVERHEAD = 110  # the work of a try, before its claim does anything
 ROOM = 10**6  # of a run's trace: about 5,000 records
 FIRST_REACH = 1000  # of a whole number, until larger ones are seen to be cheap
 EXACT_SHARE = 0.3  # of the work, that may go to telling rounding from violations
-DEPARTURE = 1e-4  # a run whose law may be further than this from the exact one shows nothing about chances
 OUTSIDE = Outcome("skipped", closeness=2 * UNMET)  # the case is not of this search, or is beyond its means
 
 
@@ -108,8 +107,10 @@ class Tries:
             self.tally.too_costly += 1
         except NeedsInstruments:
             return self._with_instruments(scenario)
-        is_sampled = claim.probability and not scenario.picks_samples
-        if outcome.state == "skipped" or (is_sampled and this.departure > DEPARTURE):
+        is_unsure = (
+            outcome.allowed and not scenario.steered and this.departure > max(outcome.allowed / 10, 1e-6)
+        )
+        if outcome.state == "skipped" or is_unsure:
             self.tally.skipped.setdefault(outcome.reason or "the run is too long for its law to be sure")
             outcome = OUTSIDE
         self.spent += OVERHEAD + meter.spent

@@ -197,10 +197,10 @@ class MDPAttempt(Attempt):
         if not self.ran:
             return 0.0
         firsts, total = {(u.x, u.a): u.batch for u in reversed(self.run.updates)}, 0.0
-        for x, a, _ in self.scenario.first_batches:
-            if batch := firsts.get((x, a)):
-                row = self.mdp.P.row(x, a)
-                total += batch.size * rel_entr(batch.prob, [row[y] for y in batch.succ]).sum()
+        for x, a, steered in self.scenario.first_batches:
+            batch, row = firsts.get((x, a)), self.mdp.P.row(x, a)
+            succ, shares = (batch.succ, batch.prob) if batch else np.array(steered).T
+            total += self.setting.m * rel_entr(shares / shares.sum(), [row[int(y)] for y in succ]).sum()
         return total
 
     def path(self) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from verify.claims.questions.laws import change_law, draw_law, normalised, uniform_on, with_entry
+from verify.claims.questions.patterns import pattern
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import step, tiny
 from verify.domains.discounted.sketch import STEERED, Sketch
@@ -52,10 +53,19 @@ def change_all_rows(sketch: Sketch, rng: Random, small: float) -> Sketch:
     return sketch.with_layer(layer, P=normalised(P))
 
 
+def slow_down(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    """One state, or every state, is left only rarely. Where it leads then is as before."""
+    slow = np.arange(sketch.N) == rng.choice([0, 0, rng.randrange(sketch.N)])
+    share = np.where(slow | (rng.random() < 0.25), small, 1)[:, None, None]
+    return Sketch(normalised(share * sketch.P + (1 - share) * np.eye(sketch.N)[:, None]), sketch.R)
+
+
 def change_reward(sketch: Sketch, rng: Random, small: float) -> Sketch:
     layer, x, a, actions = _place(sketch, rng)
     R, top, kind = sketch.R[layer], sketch.rmax, rng.random()
-    if kind < 0.35:
+    if kind < 0.06 and R.size > 1:
+        return sketch.with_layer(layer, R=top * np.reshape(pattern(R.size, [sketch.K], rng), R.shape))
+    if kind < 0.38:
         reward = top * rng.choice([0, 0, 1, 1, 0.5, rng.random()])
     elif kind < 0.55:  # It ties with another, or nearly does.
         other = R[rng.choice([x, rng.randrange(sketch.N)]), rng.randrange(sketch.K)]

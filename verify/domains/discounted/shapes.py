@@ -13,10 +13,12 @@ STATES = {1: 0.4, 2: 5, 3: 4, 4: 2, 5: 1, 6: 0.6, 8: 0.5, 12: 0.3, 20: 0.15}  # 
 ACTIONS = {1: 2.5, 2: 5, 3: 1.2, 4: 0.4, 8: 0.3, 16: 0.1}
 
 
-def draw_sketch(rng: Random, small: float) -> Sketch:
+def draw_sketch(rng: Random, small: float, most_pairs: int) -> Sketch:
     """``small`` is a probability that is in proportion to the case's parameters."""
     N, K = (rng.choices(list(sizes), list(sizes.values()))[0] for sizes in (STATES, ACTIONS))
-    K = K if N * K <= 60 else 2
+    K = N if rng.random() < 0.1 else K
+    if most_pairs < N * K:
+        return draw_sketch(rng, small, most_pairs)
     shape = rng.choice([_sparse, _sparse, _dense, _line, _branching, _certain])
     P = shape(N, K, rng, small)
     if rng.random() < 0.25:  # The actions differ only in their rewards.
@@ -78,6 +80,8 @@ def _branching(N: int, K: int, rng: Random, small: float) -> Array:
 def _rewards(N: int, K: int, rng: Random) -> Array:
     """They are from 0 to 1, and one of them is 1."""
     kind = rng.random()
+    if kind > 0.9:  # Each state has a best action of its own.
+        return np.eye(K)[np.arange(N) % K]
     if kind < 0.25:
         R = np.zeros((N, K))
     elif kind < 0.55:

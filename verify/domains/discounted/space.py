@@ -29,11 +29,13 @@ LEAST_GAMMA, LEAST_DISCOUNT, LEAST_ACCURACY = 1e-4, 1e-6, 1e-8  # of γ, 1 − �
 EDITS: dict[edits.Edit, float] = {  # each with its weight
     edits.change_row: 5,
     edits.change_all_rows: 1.5,
+    edits.slow_down: 0.8,
     edits.change_reward: 3,
     edits.change_unit: 0.2,
     edits.change_states: 2,
     edits.change_actions: 1.2,
 }
+PINS = {"epsilon": 3e-5, "gamma": 3e-3}
 TENS = 32  # the states, or actions, to which a case is grown to try the extreme
 
 
@@ -51,6 +53,7 @@ class MDPSpace(Space):
     def __init__(self, claim: Claim, base: Scenario, regime: str | None) -> None:
         super().__init__(claim, base, regime or "")
         self._regime, self._runs = regime, False
+        self.pins = {name: size for name, size in PINS.items() if name not in base.parameters}
         self._own_m = 10  # the agent's, in the latest run
         self._edits: dict[Move, float] = {partial(self._edit, edit): weight for edit, weight in EDITS.items()}
         self._ties = [rule for rule in TIES if f"ties={rule}" not in claim.readings]
@@ -69,20 +72,26 @@ class MDPSpace(Space):
         self._runs = self._runs or attempt.ran
         self._own_m = attempt.setting.theory_m if attempt.ran else self._own_m
 
-    def draw(self, rng: Random, picks_samples: bool = False) -> Scenario:
+    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
         numbers = Numbers(self._draw_gamma(rng), self._draw_accuracy(rng), self._draw_m(rng))
-        if self._runs and rng.random() < (0.4 if self.claim.probability else 0.15):
+        if pinned == "epsilon":
+            numbers = numbers._replace(accuracy=self.pins[pinned] * log_uniform(rng, 0.003, 1))
+        elif pinned == "gamma":
+            numbers = numbers._replace(gamma=1 - self.pins[pinned] * log_uniform(rng, 0.03, 1))
+        if self._runs and not pinned and rng.random() < (0.4 if self.claim.probability else 0.15):
             numbers = numbers._replace(gamma=log_uniform(rng, 1e-3, 0.5))  # so that V* varies as rewards do
             sketch = draw_dice(rng, self._small(numbers, rng))
         else:
-            sketch = draw_sketch(rng, self._small(numbers, rng))
+            most_pairs = rng.choice([4, 6, 6, 9, 9, 9, 40]) if self._runs else 100  # Runs are costly.
+            sketch = draw_sketch(rng, self._small(numbers, rng), most_pairs)
         vmax = self._regime == "tight"
         if self._regime is None and "vmax" not in self.base.parameters and rng.random() < 0.2:
             vmax = True
         scenario = super().draw(rng, picks_samples).with_parameters(vmax="tight" if vmax else None)
         start = MDPScenario("", **vars(scenario.with_parameters(ties=rng.choice(["first", *self._ties]))))
         drawn: Scenario = self._built(start, _with_no_best_cycle(sketch) if vmax else sketch, numbers)
-        for move, chance in (self._tie_actions, 0.25), (self._steer, 0.6 * self._may_steer(drawn)):
+        slow_down, steers = partial(self._edit, edits.slow_down), self._may_steer(drawn)
+        for move, chance in (slow_down, 0.15), (self._tie_actions, 0.25), (self._steer, 0.6 * steers):
             with suppress(OutOfRange):
                 drawn = move(drawn, rng) if rng.random() < chance else drawn
         return drawn
@@ -200,7 +209,7 @@ class MDPSpace(Space):
         size = rng.choice(
             [discount, accuracy, accuracy, accuracy * discount, per_batch, per_batch**0.5, tiny(rng)]
         )
-        return min(max(size * math.exp(1.2 * rng.gauss()), SMALLEST), 0.5)
+        return min(max(size * math.exp(rng.gauss(0.7, 1.4)), SMALLEST), 0.5)
 
     def _edit(self, edit: edits.Edit, scenario: Any, rng: Random) -> Scenario:
         numbers = self._numbers(scenario)
