@@ -4,7 +4,6 @@ Sums of such fractions would grow by hundreds of digits with each term. Since th
 result that has grown long is rounded again, to far more digits than its parts are good to.
 """
 
-from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -23,13 +22,13 @@ def _shortened(x: Fraction) -> Approximate:
     return Approximate(x)
 
 
-def _staying_short(operation: Callable[..., Any]) -> Any:
+def _staying_short(name: str) -> Any:
     def method(*args: Any) -> Any:
-        result = operation(*args)
+        result = getattr(Fraction, name)(*args)
         return _shortened(result) if isinstance(result, Fraction) else result
 
     return method
 
 
 for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "pow", "neg", "abs"):
-    setattr(Approximate, f"__{_name}__", _staying_short(getattr(Fraction, f"__{_name}__")))
+    setattr(Approximate, f"__{_name}__", _staying_short(f"__{_name}__"))

@@ -59,6 +59,11 @@ def count_type(largest: int) -> Any:
     return np.int64 if largest < 2**62 else object
 
 
+def bits(x: int | Fraction) -> int:
+    """About how many it takes to write x."""
+    return max(x.numerator.bit_length(), x.denominator.bit_length())
+
+
 def to_float(x: Number) -> float:
     """A number too large for a float becomes infinite."""
     try:

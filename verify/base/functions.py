@@ -14,7 +14,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from verify.base.approximate import Approximate
-from verify.base.arithmetic import Number, rational
+from verify.base.arithmetic import Number, bits, rational
 from verify.base.work import spend
 
 MOST_BITS = 10**5  # of a fraction that ``exp`` or ``power`` gives
@@ -67,7 +67,7 @@ def power(x: Number, y: Number) -> Number:
     x, y = rational(x), rational(y)
     if x == 0:
         return Fraction(y == 0)
-    if y.denominator == 1 and abs(y) * max(x.numerator.bit_length(), x.denominator.bit_length()) <= 2000:
+    if y.denominator == 1 and abs(y) * bits(x) <= 2000:
         return x**y
     return _midpoint(interval(x) ** (int(y) if y.denominator == 1 else interval(y)))
 
@@ -85,6 +85,25 @@ def more_digits() -> Iterator[None]:
         yield
     finally:
         ctx.prec //= 2
+
+
+@contextmanager
+def short_powers() -> Iterator[None]:
+    """Inside the block, ``**`` on a fraction gives what ``power`` does if the exact result would be huge.
+
+    A claim may well hold (1 − p)**n for an n of a billion, which would never finish.
+    """
+    exact: Any = Fraction.__pow__
+
+    def shortened(x: Fraction, y: Any) -> Any:
+        is_huge = isinstance(y, int) and abs(y) * (bits(x) - 1) > 3 * MOST_BITS
+        return power(x, y) if is_huge else exact(x, y)
+
+    setattr(Fraction, "__pow__", shortened)  # noqa: B010
+    try:
+        yield
+    finally:
+        setattr(Fraction, "__pow__", exact)  # noqa: B010
 
 
 def _midpoint(x: arb) -> Fraction:

@@ -57,7 +57,8 @@ def is_users(module: ModuleType | None) -> bool:
 
 
 def users_modules() -> list[ModuleType]:
-    return [module for module in list(sys.modules.values()) if is_users(module)]
+    """Each is listed once, though it may have two names, as a script has once workers are used."""
+    return list(dict.fromkeys(filter(is_users, list(sys.modules.values()))))
 
 
 @cache

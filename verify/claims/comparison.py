@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Bracket, Number, to_float
+from verify.base.arithmetic import Array, Bracket, Number, bits, to_float
 from verify.base.work import charges_itself, spend
 
 FLOAT_SLACK = 1e-10  # relative: a smaller excess in floats is taken for rounding
@@ -120,6 +120,7 @@ def at_most(
     if any(array.shape != mask.shape for array in arrays):
         *arrays, mask = np.broadcast_arrays(*arrays, mask)
     spend(70 + mask.size * (6 if arrays[0].dtype == object else 0.05))
+    spend(sum((bits(x) / 1000) ** 1.7 for x in (measured, claimed) if isinstance(x, int | Fraction)))
     chosen = np.flatnonzero(mask)
     low, high, least, most = (side.ravel()[chosen] for side in arrays)
     if ((low != low) | (high != high) | (least != least) | (most != most)).any():

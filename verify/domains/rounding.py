@@ -32,7 +32,7 @@ def in_fractions(tried: Attempt, cap: float = 20 * SECOND) -> Settled:
             outcome = trial(exact) if tried.affordable else None
     except (TooCostly, NeedsInstruments):
         outcome = None
-    if outcome is None or outcome.state == "skipped":
+    if outcome is None or outcome.state == "skipped" or "\nOverflowError" in outcome.reason:
         return Settled(tried, Outcome("straddles", TOO_LARGE), meter.spent)
     if outcome.state == "violated" and outcome.worst and not outcome.worst.exact:
         return Settled(tried, Outcome("straddles", FLOATS_USED), meter.spent)
@@ -52,6 +52,9 @@ def settle(tried: Attempt, outcome: Outcome, cap: float = 20 * SECOND) -> Settle
             return exact._replace(outcome=Outcome("skipped", f"floats gave out, and {exact.outcome.reason}"))
         reason = f"it is violated in floats, but {exact.outcome.reason}"
         return exact._replace(outcome=Outcome("straddles", reason, outcome.worst, outcome.allowed))
-    if outcome.state == "error" and exact.outcome.state == "error":
+    if exact.outcome.state == "error" and outcome.state == "error":
         return Settled(tried, outcome, exact.work)
+    if exact.outcome.state == "error" and not is_wide(tried, outcome):
+        reason = f"it is just violated in floats, and fractions gave {exact.outcome.reason.splitlines()[-1]}"
+        return Settled(tried, Outcome("straddles", reason, outcome.worst, outcome.allowed), exact.work)
     return exact

@@ -24,6 +24,7 @@ from verify.search.tally import Tally
 OVERHEAD = 110  # the work of a try, before its claim does anything
 ROOM = 10**6  # of a run's trace: about 5,000 records
 FIRST_REACH = 1000  # of a whole number, until larger ones are seen to be cheap
+MOST_BYTES = 400_000  # that a try may take, for a whole number to go further
 EXACT_SHARE = 0.3  # of the work, that may go to telling rounding from violations
 OUTSIDE = Outcome("skipped", closeness=2 * UNMET)  # the case is not of this search, or is beyond its means
 
@@ -144,9 +145,11 @@ class Tries:
         for name, question, answer in tried.scenario.picks:
             reach = self._reach[name] if isinstance(question, Integer) else LARGEST
             if reach < LARGEST and abs(answer) >= reach and (name, reach) not in self._probed:
-                is_cheap = tried.work < self.cap / 30 and _memory_of(tried) < max(4 * reach, 400_000)
-                self._reach[name] *= 10 if is_cheap and tried.outcome is not OUTSIDE else 1
-                if tried.met and not is_cheap and tried.work < self.cap / 30:
+                if tried.work > self.cap / 30 or tried.outcome.state in ("skipped", "error"):
+                    continue
+                if _memory_of(tried) < MOST_BYTES:
+                    self._reach[name] *= 10
+                else:
                     self._probed.add((name, reach))
 
 
