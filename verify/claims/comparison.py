@@ -146,6 +146,7 @@ def at_most(
         if _exceeds(side.item(i), bound.item(i), scale):
             return result(state, bound, i)
     closeness, _ = _closest(high, least, scale, ties_count=False)
+    low, high = np.minimum(low, least), np.minimum(high, least)  # Any excess is rounding.
     positive = least > FLOAT_SLACK * scale
     if positive.any():
         ratios = np.where(positive, high / np.where(positive, least, 1), -math.inf)

@@ -69,6 +69,10 @@ class Space:
         scenario = replace(self.base, choices=None, picks_samples=picks_samples)
         return scenario.with_parameters(delta=self._draw_delta(rng)) if self.varies_delta else scenario
 
+    def adopted(self, example: Scenario) -> Scenario:
+        """The case of this space that is most like a claim's example. It may raise ``OutOfRange``."""
+        raise OutOfRange
+
     def moves(self, scenario: Scenario) -> dict[Move, float]:
         """Each kind of move, and its weight."""
         asked = min(8, len(scenario.picks))

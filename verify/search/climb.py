@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from random import Random
 from typing import TypeAlias
 
 from verify.claims.comparison import NO_RATIO

@@ -93,7 +93,9 @@ class Rates:
 
     def _anchors(self, starts: Sequence[Scenario]) -> Iterator[tuple[Candidate, bool]]:
         """Each with whether it is for N and K to grow from. The cheapest come first."""
-        yield from ((self._judge(start), False) for start in starts)
+        for start in starts:
+            with suppress(OutOfRange):
+                yield self._judge(self._space.adopted(start)), False
         seen: set[Candidate] = set()
         while True:
             peaks = [peak for peak in self.climber.peaks if peak not in seen][:1]
@@ -137,7 +139,7 @@ class Rates:
         return sorted(limits, key=lambda limit: -_position(anchor, limit) if limit.variable != "delta" else 0)
 
     def _steepest(self, anchor: Tried, limit: Limit) -> Family | None:
-        """The exponents that make the ratio largest some way off: ahead or, if the case is far out, behind."""
+        """The exponents that make the ratio largest some way ahead or, if the case is far out, behind."""
         free = {
             name: size
             for name, size in self._space.magnitudes(anchor.scenario).items()

@@ -96,6 +96,11 @@ class MDPSpace(Space):
                 drawn = move(drawn, rng) if rng.random() < chance else drawn
         return drawn
 
+    def adopted(self, example: Any) -> Scenario:
+        vmax = "tight" if self._regime == "tight" else None
+        like = MDPScenario("", **vars(self.base.with_parameters(vmax=vmax)))
+        return self._built(like, Sketch.of(example), self._numbers(example))
+
     def moves(self, scenario: Any) -> dict[Move, float]:
         steers = self._may_steer(scenario) * (8 if scenario.picks_samples else 3)
         return super().moves(scenario) | self._edits | {
