@@ -3,13 +3,19 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: audit test lint figures bench
+.PHONY: audit test test-lowest lint figures bench
 
 audit: $(VENV)/has-gym
 	$(BIN)/mormax audit $(ARGS)
 
 test: $(VENV)/has-test
 	$(BIN)/pytest -n auto $(ARGS)
+
+# The same tests, with the lowest version of each package that pyproject.toml allows.
+test-lowest:
+	mkdir -p $(VENV)-lowest
+	grep -oE '[a-z0-9-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(VENV)-lowest/pins.txt
+	$(MAKE) test VENV=$(VENV)-lowest PINS="--constraint $(VENV)-lowest/pins.txt"
 
 lint: $(VENV)/has-test $(VENV)/has-lint
 	$(BIN)/ruff check .
@@ -24,7 +30,7 @@ bench: $(VENV)/has-bench
 	for script in benchmarks/[a-z]*.py; do $(BIN)/python $$script || exit; done
 
 $(VENV)/has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet $(PINS) --editable ".[$*]"
 	touch $@
 
 $(BIN)/python:

@@ -70,12 +70,12 @@ def _refuted(refutation: Refutation, scenario: Scenario) -> Confirmation:
 
 def _refute(claim: Claim, scenario: Scenario, work: float) -> Refutation:
     tried = attempt(claim, scenario)
-    with Meter(math.inf) as meter:
+    with Meter(claim.check, math.inf) as meter:
         trial(tried)
     if claim.probability:
         return _by_chance(tried, runs=work / (meter.spent + 100))
     if (head := _short_beginning(tried)) and head.affordable:
-        with suppress(Rejected, TooCostly), Meter(work, EXACT_LINE):
+        with suppress(Rejected, TooCostly), Meter(claim.check, work, EXACT_LINE):
             return examine(claim, _as_stored(head), head.path())
     return _by_path(in_fractions(tried, work))
 

@@ -31,8 +31,8 @@ class Profile:
 
 
 PROFILES = {
-    "quick": Profile(5 * SECOND, 60 * SECOND, 8, 96, TRACE_SIZE),
-    "full": Profile(30 * SECOND, 360 * SECOND, 128, 512, 4 * TRACE_SIZE),
+    "quick": Profile(5 * SECOND, 180 * SECOND, 8, 96, TRACE_SIZE),
+    "full": Profile(30 * SECOND, 1080 * SECOND, 128, 512, 4 * TRACE_SIZE),
 }
 
 

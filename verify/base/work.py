@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 from verify.base.user_code import is_claims_file
 
 SECOND = 550_000  # units, on the machine where the charges were measured
+STEP = SECOND / 10**8  # the charge for one step of an MDP, in compiled code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,10 +23,14 @@ class TooCostly(BaseException):
 
 
 class Meter:
-    """Counts the work done inside a ``with`` block. ``line`` is the charge for a line of a claim."""
+    """Counts the work done inside a ``with`` block. ``line`` is the charge for a line of a claim.
 
-    def __init__(self, cap: float, line: float = 1.5) -> None:
+    Lines are counted in every paper's files, and in that of ``check``, which may be installed or typed in.
+    """
+
+    def __init__(self, check: Callable[..., Any], cap: float, line: float = 1.5) -> None:
         self.spent, self._cap, self._line = 0.0, cap, line
+        self._file = getattr(getattr(check, "__code__", None), "co_filename", None)
 
     def __enter__(self) -> "Meter":
         self._token, self._tracer = _meter.set(self), sys.gettrace()
@@ -42,7 +47,8 @@ class Meter:
         self.spent += work
 
     def _on_call(self, frame: Any, *_: Any) -> Any:
-        return self._on_line if is_claims_file(frame.f_code.co_filename) else None
+        file = frame.f_code.co_filename
+        return self._on_line if file == self._file or is_claims_file(file) else None
 
     def _on_line(self, *_: Any) -> Any:
         self.spent += self._line
@@ -55,7 +61,7 @@ _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
 def spend(work: float) -> None:
-    """Charge for work that is about to be done, if any is being counted."""
+    """Charge for some work, if any is being counted."""
     if meter := _meter.get():
         meter.add(work)
 

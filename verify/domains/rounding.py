@@ -28,7 +28,7 @@ def in_fractions(tried: Attempt, cap: float = 20 * SECOND) -> Settled:
     """The same try, exactly. If that cannot be done, the state is "straddles" and the reason says why."""
     exact = attempt(tried.claim, tried.as_scenario(), exact=True)
     try:
-        with Meter(cap, EXACT_LINE) as meter:
+        with Meter(tried.claim.check, cap, EXACT_LINE) as meter:
             outcome = trial(exact) if tried.affordable else None
     except (TooCostly, NeedsInstruments):
         outcome = None

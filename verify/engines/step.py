@@ -5,6 +5,7 @@ from numba import njit
 
 from verify.base.arithmetic import Array
 from verify.base.kernel import Kernel
+from verify.base.work import STEP, spend
 from verify.engines.base import Order, OutOfReach, Stretch
 
 MAX_STEPS = 10**10  # in one run
@@ -49,6 +50,7 @@ class StepEngine:
                 wait, room, leg, left, counts, marks, x, min(budget - steps, CHUNK),
             )  # fmt: skip
             x, steps = P.succ[last], steps + taken
+            spend(taken * STEP)
         self._steps += steps
         if not stopped and steps < order.budget:
             raise _too_long()

@@ -101,7 +101,7 @@ class Tries:
         this = domain_of(claim).attempt(claim, scenario, shared=self.space.shared)
         this.answers.reach, outcome = self._reach, OUTSIDE
         try:
-            with Meter(self.cap) as meter:
+            with Meter(claim.check, self.cap) as meter:
                 if this.suits() and (not this.has_setting or self.space.admits(this)):
                     outcome = trial(this)
         except TooCostly:

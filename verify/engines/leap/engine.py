@@ -7,6 +7,7 @@ import numpy as np
 
 from verify.base.arithmetic import Array
 from verify.base.kernel import Kernel
+from verify.base.work import STEP, spend
 from verify.engines.base import Order, OutOfReach, Stretch
 from verify.engines.leap.chain import Chain, build_chain
 from verify.engines.leap.counts import to_count, to_counts, to_integers
@@ -67,6 +68,7 @@ class LeapEngine:
             outcome, plain, bagged = walk_through_stacks(*task, self._base, self._rate, *self._storage, price)
             self._roundings += bagged * self._widest
         self._risk += plain * self._widest * UNIT
+        spend(plain * STEP)
 
         edges, counts, tails, last, steps = outcome
         if last == OVERSHOT:

@@ -1,0 +1,23 @@
+import pytest
+
+import verify
+from verify.base.work import SECOND, Meter, TooCostly
+
+
+def test_an_endless_loop_is_stopped_even_in_code_that_has_no_file():
+    names = {}
+    exec(
+        "def check():\n    while True:\n        try:\n            pass\n        except Exception:\n            pass",
+        names,
+    )
+    with pytest.raises(TooCostly), Meter(names["check"], cap=1000):
+        names["check"]()
+
+
+def test_a_run_is_charged_for_the_steps_that_it_takes():
+    def work(steps):
+        with Meter(work, cap=SECOND) as meter:
+            verify.run("coin", "rmax", m=10**9, steps=steps, engine="step")
+        return meter.spent
+
+    assert work(10**6) - work(10) == pytest.approx(SECOND / 100, rel=0.01)
