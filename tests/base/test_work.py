@@ -3,13 +3,19 @@ import pytest
 import verify
 from verify.base.work import SECOND, Meter, TooCostly
 
+ENDLESS = """
+def check():
+    while True:
+        try:
+            len("a line")
+        except Exception:
+            pass
+"""
+
 
 def test_an_endless_loop_is_stopped_even_in_code_that_has_no_file():
     names = {}
-    exec(
-        "def check():\n    while True:\n        try:\n            pass\n        except Exception:\n            pass",
-        names,
-    )
+    exec(ENDLESS, names)
     with pytest.raises(TooCostly), Meter(names["check"], cap=1000):
         names["check"]()
 
