@@ -21,6 +21,7 @@ ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 def on_cores(tasks: dict[int, bytes], jobs: int) -> Iterator[tuple[int, str]]:
     """The processes outlive one call by a minute, so that the next finds them warm."""
     warnings.filterwarnings("ignore", "A worker stopped while")  # That one was idle. A death raises.
+    warnings.filterwarnings("ignore", "A worker was restarted")  # That frees memory, and loses no task.
     executor = loky.get_reusable_executor(
         jobs, timeout=60, env=ONE_THREAD, initializer=_serve, initargs=(os.getpid(),)
     )

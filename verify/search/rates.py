@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
 from operator import itemgetter
 
 from msgspec import Struct
@@ -99,13 +98,14 @@ class Rates:
         seen: set[Candidate] = set()
         while True:
             peaks = [peak for peak in self.climber.peaks if peak not in seen][:1]
-            yield from ((peak, False) for peak in peaks if peak.scenario.size <= 2 * SMALL)
+            cheap = [peak for peak in peaks if peak.tried.work < self._tries.budget / 300]
+            yield from ((peak, False) for peak in cheap)
             if self._small:
                 _, small = (
                     self._tries.rng.choice(self._small) if seen else max(self._small, key=itemgetter(0))
                 )
                 yield self._judge(small, counted=False), True
-            yield from ((peak, False) for peak in peaks if peak.scenario.size > 2 * SMALL)
+            yield from ((peak, False) for peak in peaks if peak not in cheap)
             seen.update(peaks)
             if len(seen) > 1 or len(seen) == len(self.climber.peaks):
                 self.climber.run(self._tries.budget / 15)
@@ -211,14 +211,15 @@ class Rates:
         )
 
     def _furthest(self, family: Family, stride: float, most: float) -> float:
-        for i in count(1):
-            tried = self._at(family, stride**i) if stride**i <= most else None
-            has_moved = tried and _position(tried, family.limit) > 0.6 * stride**i * _position(
-                family.anchor, family.limit
-            )
-            if not has_moved:
-                return stride ** (i - 1)
-        raise AssertionError
+        """The last power of ``stride`` within reach. N and K stop once they are far enough and costly."""
+        t, start = 1.0, _position(family.anchor, family.limit)
+        while t * stride <= most and (tried := self._at(family, t * stride)):
+            if _position(tried, family.limit) <= 0.6 * t * stride * start:
+                break
+            t *= stride
+            if family.limit.is_size and t >= SIZES and tried.work > self._tries.cap / 20:
+                break
+        return t
 
     def _at(self, family: Family, t: float) -> Tried | None:
         """The family's case at t, if it is within reach and meets the premises."""
