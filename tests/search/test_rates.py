@@ -77,6 +77,8 @@ def test_the_constant_may_depend_on_what_is_not_a_limit():
 
     assert plain(check, up_to="constant", limits=["n"], effort=0.3)["verdict"] == "held"
     assert plain(check, up_to="constant", limits=["d"], effort=0.3)["divergence"]["variable"] == "d"
+    mistyped = plain(check, up_to="constant", limits=["D"], effort=0.02)
+    assert mistyped["errors"] == ["limits names D, but the claim's variables are d and n\n"]
 
 
 def test_a_family_may_run_along_the_edge_of_a_premise():

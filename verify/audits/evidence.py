@@ -16,7 +16,7 @@ from verify.domains import domain_of
 from verify.domains.discounted.scenario import MDPScenario
 from verify.mdp.core import MDP
 from verify.parallel.workers import Workers
-from verify.search.rates import Divergence
+from verify.search.families import Divergence
 from verify.search.search import Closest, Searched, search
 from verify.search.tally import Counts
 

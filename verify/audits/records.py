@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from verify.search.rates import Divergence
+from verify.search.families import Divergence
 
 Verdict: TypeAlias = Literal["refuted", "diverges", "inconclusive", "held", "vacuous"]
 FALLEN = ("refuted", "diverges")

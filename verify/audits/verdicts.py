@@ -45,9 +45,8 @@ def entry(claim: Claim, found: dict[Key, Evidence], alpha: float) -> Entry:
     verdict, ours = worst(part.verdict for part in main), [found[key] for key in keys if not key.variant]
     if verdict == "vacuous" and not any(part.tried for part in main):
         skipped += [why for each in ours for why in each.out_of_reach]
-    judged_ok = verdict == "refuted" or not (
-        errors or (skipped and verdict == "vacuous")
-    )  # A witness stands.
+    # A witness stands, whatever went wrong on other cases.
+    judged_ok = verdict == "refuted" or not (errors or (skipped and verdict == "vacuous"))
     samples = [point.statistics for part in main for point in part.points if point.statistics]
     return Entry(
         id=claim.id,

@@ -69,9 +69,8 @@ class Case:
 
     def __getattr__(self, name: str) -> Any:
         if hasattr(attribute := getattr(type(self), name, None), "__get__"):
-            return cast(property, attribute).__get__(
-                self
-            )  # It raised an AttributeError of its own, which must not be hidden.
+            # The property raised an AttributeError of its own, which must not be hidden.
+            return cast(property, attribute).__get__(self)
         raise AttributeError(f"this claim's domain gives a case no {name!r}")
 
 

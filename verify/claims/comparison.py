@@ -54,9 +54,7 @@ class Comparison:
     high: Number = 0
     claimed: Number = math.inf
     where: str = ""
-    closeness: float = field(
-        default=NO_RATIO - 1, compare=False
-    )  # of any entry to its bound: see ``_closest``
+    closeness: float = field(default=NO_RATIO - 1, compare=False)  # as ``_closest`` gives it
     ceiling: Number = field(default=math.inf, compare=False)
 
     def __post_init__(self) -> None:

@@ -122,10 +122,8 @@ class Attempt(ABC):
             if not isinstance(question, Choice):
                 answers.setdefault(name, []).append(question.value(answer, self.exact))
         values = {name: each[0] if len(each) == 1 else each for name, each in answers.items()} | self.shown
-        lines, named = (
-            self.describe(simulated or self.ran),
-            [assignments({name: x}) for name, x in values.items()],
-        )
+        lines = self.describe(simulated or self.ran)
+        named = [assignments({name: x}) for name, x in values.items()]
         return [*lines, "", *named] if len(lines) > 1 and named else lines + named
 
     def require_premises(self) -> None:

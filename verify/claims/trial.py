@@ -57,9 +57,7 @@ class Observation(Struct):
     departure: float = 0.0
     steered: bool = False
     asks: bool = False  # the claim asked for a value, and so has something that a search could vary
-    variables: dict[
-        str, list[float]
-    ] = {}  # of a case that met the premises, as ``Attempt.variables`` gives them
+    variables: dict[str, list[float]] = {}  # as ``Attempt.variables`` gives them, if the premises were met
 
 
 def trial(attempt: Attempt) -> Outcome:

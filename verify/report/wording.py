@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from verify.audits.records import Entry, Part, Statistics
 from verify.base.text import listed, rounded_up, short
-from verify.search.rates import Divergence
+from verify.search.families import Divergence
 
 MARKS = {
     "refuted": "✗",

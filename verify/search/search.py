@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from verify.base.seeds import derived_seed
+from verify.base.text import listed
 from verify.claims.claim import Claim
 from verify.claims.comparison import NO_RATIO
 from verify.claims.scenario import Scenario
@@ -17,9 +18,10 @@ from verify.claims.trial import Observation, observe
 from verify.domains import domain_of
 from verify.search.chance import Sampling, is_chancy
 from verify.search.climb import Climber
+from verify.search.families import Divergence
 from verify.search.leads import Leads
 from verify.search.pathwise import Found, Pathwise
-from verify.search.rates import Divergence, Rates
+from verify.search.rates import Rates
 from verify.search.shrink import shrink
 from verify.search.tally import Tally
 from verify.search.tries import Spent, Tried, Tries
@@ -78,6 +80,8 @@ def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Search
         suspects = list(found.args)
     if any(not tries.repeats(tried) for tried in suspects[:1]):
         tries.tally.errors["flaky"], suspects = FLAKY, []
+    if unknown := _unknown_limits(claim, tries.tally):
+        tries.tally.errors["limits"] = unknown
     result.suspects = list(map(_suspect, suspects))
     if not suspects and not result.divergence:
         result.closest = _closest(tries, method.climber)
@@ -97,6 +101,14 @@ def _climb(tries: Tries, method: Any) -> None:
         climber.run(FIRST_LOOK * work, pace=work)
     climber.tour(min(met[:5], key=lambda peak: peak.tried.work), TOUR * work / (2 if claim.up_to else 1))
     climber.run(0.45 * work - tries.spent if isinstance(method, Rates) else work, leads, pace=work)
+
+
+def _unknown_limits(claim: Claim, tally: Tally) -> str | None:
+    """A mistyped name would leave no family to be found, and so make any rate hold."""
+    names = {name for counts in tally.by_regime.values() for name in counts.ranges}
+    if tally.met and (unknown := [name for name in claim.limits if name not in {*names, "delta", "m"}]):
+        return f"limits names {listed(unknown)}, but the claim's variables are {listed(sorted(names))}\n"
+    return None
 
 
 def _suspect(tried: Tried) -> Suspect:

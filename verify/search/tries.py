@@ -67,7 +67,11 @@ class Tries:
         self.space.note(tried.attempt)
         self._reach_further(tried)
         if needs_fractions(tried.attempt, tried.outcome) or self._may_be_noise(tried):
-            tried = self.exactly(tried) if self._is_worth_settling(tried) else replace(tried, outcome=OUTSIDE)
+            if self._is_worth_settling(tried):
+                tried = self.exactly(tried)
+            else:
+                self.tally.skipped.setdefault("floats could not judge it, and no work was left for fractions")
+                tried = replace(tried, outcome=OUTSIDE)
         if counted and tried.outcome is not OUTSIDE:
             self.tally.add(tried.attempt, tried.outcome)
         return tried

@@ -36,6 +36,17 @@ def draw_dice(rng: Random, small: float) -> Sketch:
     return Sketch.single(np.tile(row, (N, K, 1)), np.tile(pays[:, None], K).astype(float))
 
 
+def with_no_best_cycle(sketch: Sketch) -> Sketch:
+    """One state alone pays the most, and is left when it does. A tight Vmax is then below the usual."""
+    P, R = sketch.P[0].copy(), sketch.R[0].copy()
+    x = int(R.max(axis=1).argmax())
+    R[(np.arange(sketch.N) != x)[:, None] & (sketch.rmax == R)] = 0
+    for a in np.flatnonzero(R[x] == sketch.rmax):
+        stay, P[x, a, x] = P[x, a, x], 0
+        P[x, a, (x + 1) % sketch.N] += stay
+    return sketch.with_layer(0, P, R)
+
+
 def _certain(N: int, K: int, rng: Random, small: float) -> Array:
     """With no chance and round rewards, actions are often tied."""
     return np.eye(N)[[[rng.randrange(N) for _ in range(K)] for _ in range(N)]]

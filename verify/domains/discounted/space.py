@@ -1,28 +1,25 @@
 """The discounted cases that a search may try."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from verify.agents.setting import TIES
 from verify.base.work import spend
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
-from verify.claims.questions.laws import with_entry
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move, Space
-from verify.domains.discounted import edits, magnitudes, simpler
+from verify.domains.discounted import edits, larger, magnitudes, simpler
 from verify.domains.discounted.others import altered
 from verify.domains.discounted.scenario import MDPScenario
-from verify.domains.discounted.shapes import draw_dice, draw_sketch
+from verify.domains.discounted.shapes import draw_dice, draw_sketch, with_no_best_cycle
 from verify.domains.discounted.sketch import STEERED, Sketch
 
 LEAST_GAMMA, LEAST_DISCOUNT, LEAST_ACCURACY = 1e-4, 1e-6, 1e-8  # of γ, 1 − γ and ε/Vmax
@@ -36,7 +33,6 @@ EDITS: dict[edits.Edit, float] = {  # each with its weight
     edits.change_actions: 1.2,
 }
 PINS = {"epsilon": 3e-5, "gamma": 3e-3}
-TENS = 32  # the states, or actions, to which a case is grown to try the extreme
 
 
 class Numbers(NamedTuple):
@@ -89,7 +85,7 @@ class MDPSpace(Space):
             vmax = True
         scenario = super().draw(rng, picks_samples).with_parameters(vmax="tight" if vmax else None)
         start = MDPScenario("", **vars(scenario.with_parameters(ties=rng.choice(["first", *self._ties]))))
-        drawn: Scenario = self._built(start, _with_no_best_cycle(sketch) if vmax else sketch, numbers)
+        drawn: Scenario = self._built(start, with_no_best_cycle(sketch) if vmax else sketch, numbers)
         slow_down, steers = partial(self._edit, edits.slow_down), self._may_steer(drawn)
         for move, chance in (slow_down, 0.15), (self._tie_actions, 0.25), (self._steer, 0.6 * steers):
             with suppress(OutOfRange):
@@ -124,7 +120,7 @@ class MDPSpace(Space):
         ends += [{"gamma": 0.5, "accuracy": LEAST_ACCURACY}, {"gamma": self._least_gamma}]
         ends += [{"m": m} for m in (1, int(LARGEST), None)]
         yield from (self._built(scenario, sketch, numbers._replace(**end)) for end in ends)
-        for end in _extreme_sketches(sketch):
+        for end in larger.extremes(sketch):
             yield self._built(scenario, end, numbers)
         yield from (
             scenario.with_parameters(ties=rule) for rule in self._ties if "ties" not in self.base.parameters
@@ -133,7 +129,7 @@ class MDPSpace(Space):
 
     def repeated(self, scenario: Any) -> Iterator[Scenario]:
         sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
-        times = max(2, TENS // sketch.R[0].size)
+        times = max(2, larger.TENS // sketch.R[0].size)
         with suppress(OutOfRange):
             yield self._built(scenario, sketch.with_actions([*range(sketch.K)] * times), numbers)
             yield self._built(scenario, sketch.with_copies([*range(sketch.N)] * (times - 1)), numbers)
@@ -159,11 +155,9 @@ class MDPSpace(Space):
 
     def scaled(self, scenario: Any, factors: Mapping[str, float]) -> Scenario:
         """The magnitude "gamma" is 1 − γ. Those that ``limits`` gives for N and K take whole factors."""
-        sketch, (gamma, accuracy, m) = (
-            magnitudes.scaled(Sketch.of(scenario), factors),
-            self._numbers(scenario),
-        )
-        for name, grow in _growths(sketch).items():
+        sketch = magnitudes.scaled(Sketch.of(scenario), factors)
+        gamma, accuracy, m = self._numbers(scenario)
+        for name, grow in larger.growths(sketch).items():
             sketch = grow(round(factors[name])) if factors.get(name, 1) > 1 else sketch
         gamma, accuracy = 1 - (1 - gamma) * factors.get("gamma", 1), accuracy * factors.get("epsilon", 1)
         numbers = Numbers(gamma, accuracy, m and round(m * factors.get("m", 1)))
@@ -176,7 +170,7 @@ class MDPSpace(Space):
     def limits(self, scenario: Any) -> Iterator[Limit]:
         sizes = self.magnitudes(scenario)
         yield from (Limit(name, name, name == "m") for name in ("epsilon", "gamma", "m") if name in sizes)
-        yield from (Limit(name[0], name, True, is_size=True) for name in _growths(Sketch.of(scenario)))
+        yield from (Limit(name[0], name, True, is_size=True) for name in larger.growths(Sketch.of(scenario)))
         yield from super().limits(scenario)
 
     def _may_steer(self, scenario: Scenario) -> bool:
@@ -307,48 +301,3 @@ class GivenMDPSpace(Space):
         others, i = list(scenario.others), rng.randrange(len(scenario.others))
         others[i] = altered(others[i], rng)
         return replace(scenario, others=tuple(others))
-
-
-def _with_no_best_cycle(sketch: Sketch) -> Sketch:
-    """One state alone pays the most, and is left when it does. A tight Vmax is then below the usual."""
-    P, R = sketch.P[0].copy(), sketch.R[0].copy()
-    x = int(R.max(axis=1).argmax())
-    R[(np.arange(sketch.N) != x)[:, None] & (sketch.rmax == R)] = 0
-    for a in np.flatnonzero(R[x] == sketch.rmax):
-        stay, P[x, a, x] = P[x, a, x], 0
-        P[x, a, (x + 1) % sketch.N] += stay
-    return sketch.with_layer(0, P, R)
-
-
-def _growths(sketch: Sketch) -> dict[str, Callable[[int], Sketch]]:
-    """The ways to multiply N or K by a whole factor. Each name begins with the one that grows."""
-    N, K = sketch.N, sketch.K
-    ways: dict[str, Callable[[int], Sketch]] = {
-        "N, by splitting every state": lambda times: sketch.with_copies([*range(N)] * (times - 1)),
-        "K, by repeating every action": lambda times: sketch.with_actions([*range(K)] * times),
-    }
-    for x in range(min(N, 4)):
-        ways[f"N, by splitting state {x}"] = partial(
-            lambda x, times: sketch.with_copies([x] * N * (times - 1)), x
-        )
-        ways[f"N, by a line after state {x}"] = partial(
-            lambda x, times: sketch.with_delay(x, N * (times - 1)), x
-        )
-    for a in range(min(K, 3) if K > 1 else 0):
-        ways[f"K, by repeating action {a}"] = partial(
-            lambda a, times: sketch.with_actions([*range(K), *[a] * K * (times - 1)]), a
-        )
-    return ways
-
-
-def _extreme_sketches(sketch: Sketch) -> Iterator[Sketch]:
-    """With a tiny probability, tens of actions, and tens of states in a line and in rows as wide."""
-    yield sketch.with_row(0, 0, 0, with_entry(sketch.P[0, 0, 0], int(sketch.P[0, 0, 0].argmin()), SMALLEST))
-    with suppress(OutOfRange):
-        yield sketch.with_actions([a % sketch.K for a in range(max(TENS, sketch.K))])
-    if sketch.N < TENS:
-        with suppress(OutOfRange):
-            yield sketch.with_delay(0, TENS - sketch.N)
-            wide = sketch.with_copies([x % sketch.N for x in range(TENS - sketch.N)])
-            yield wide
-            yield wide.with_row(0, 0, 0, np.full(TENS, 1 / TENS))

@@ -6,7 +6,7 @@ import numpy as np
 
 from verify.audits.records import Entry
 from verify.report.figures.style import figure, literal, series
-from verify.search.rates import Divergence
+from verify.search.families import Divergence
 
 
 def draw_divergence(claim: Entry, found: Divergence, path: Path, pdf: bool) -> None:
