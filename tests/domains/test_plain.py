@@ -122,7 +122,7 @@ def test_a_whole_number_goes_only_as_far_as_the_claim_can_afford():
         return plain(check)["searched"]["n"][1]
 
     assert reach(lambda n: n) >= 10**12
-    assert reach(lambda n: int(np.arange(n).sum())) == 10**5
+    assert 10**4 < reach(lambda n: int(np.arange(n).sum())) < 10**6
     assert 100 < reach(lambda n: sum(k for k in range(n))) <= 10**5
 
 

@@ -62,8 +62,8 @@ class Space:
         """Whether to go on, after a first look."""
         return True
 
-    def note(self, attempt: Attempt) -> None:
-        """Learn from a finished try which moves can matter."""
+    def note(self, attempt: Attempt, has_ratio: bool) -> None:
+        """Learn from a finished try which cases and moves can matter."""
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
         scenario = replace(self.base, choices=None, picks_samples=picks_samples)

@@ -51,6 +51,9 @@ class MDPSpace(Space):
         self._regime, self._runs = regime, False
         self.pins = {name: size for name, size in PINS.items() if name not in base.parameters}
         self._own_m = 10  # the agent's, in the latest run
+        given = base.parameters.get("vmax")
+        self._tight_share = float(regime == "tight") if regime else {None: 0.2, "tight": 0.9}.get(given, 0)
+        self._idle_single_actions = 0  # the tries of an MDP with one action, since one last measured anything
         self._edits: dict[Move, float] = {partial(self._edit, edit): weight for edit, weight in EDITS.items()}
         self._ties = [rule for rule in TIES if f"ties={rule}" not in claim.readings]
         # A rate says nothing of a γ near 0, or of an ε near Vmax.
@@ -64,7 +67,9 @@ class MDPSpace(Space):
         """Many claims rule a special regime out."""
         return any_met or self._regime in (None, "standard")
 
-    def note(self, attempt: Attempt) -> None:
+    def note(self, attempt: Any, has_ratio: bool) -> None:
+        if attempt.scenario.mdp.K == 1:
+            self._idle_single_actions = 0 if has_ratio else self._idle_single_actions + 1
         self._runs = self._runs or attempt.ran
         self._own_m = attempt.setting.theory_m if attempt.ran else self._own_m
 
@@ -80,12 +85,12 @@ class MDPSpace(Space):
         else:
             most_pairs = rng.choice([4, 6, 6, 9, 9, 9, 40]) if self._runs else 100  # Runs are costly.
             sketch = draw_sketch(rng, self._small(numbers, rng), most_pairs)
-        vmax = self._regime == "tight"
-        if self._regime is None and "vmax" not in self.base.parameters and rng.random() < 0.2:
-            vmax = True
-        scenario = super().draw(rng, picks_samples).with_parameters(vmax="tight" if vmax else None)
+        if sketch.K == 1 and rng.random() * self._idle_single_actions > 5:  # Many claims need a choice.
+            return self.draw(rng, picks_samples, pinned)
+        is_tight = rng.random() < self._tight_share
+        scenario = super().draw(rng, picks_samples).with_parameters(vmax="tight" if is_tight else None)
         start = MDPScenario("", **vars(scenario.with_parameters(ties=rng.choice(["first", *self._ties]))))
-        drawn: Scenario = self._built(start, with_no_best_cycle(sketch) if vmax else sketch, numbers)
+        drawn: Scenario = self._built(start, with_no_best_cycle(sketch) if is_tight else sketch, numbers)
         slow_down, steers = partial(self._edit, edits.slow_down), self._may_steer(drawn)
         for move, chance in (slow_down, 0.15), (self._tie_actions, 0.25), (self._steer, 0.6 * steers):
             with suppress(OutOfRange):
