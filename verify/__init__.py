@@ -22,7 +22,7 @@ _HOMES = {
     "claims.case": ["Case"],
     "claims.claim": ["Certificate", "Checks", "claim"],
     "claims.comparison": ["at_most", "require"],
-    "claims.paper": ["Paper", "Reading", "Regime"],
+    "claims.paper": ["Fault", "Paper", "Reading", "Regime"],
     "comparing.standings": ["Standings"],
     "comparing.start": ["compare"],
     "domains.discounted.scenario": ["example"],
@@ -58,7 +58,7 @@ if TYPE_CHECKING:
     from verify.claims.case import Case
     from verify.claims.claim import Certificate, Checks, claim
     from verify.claims.comparison import at_most, require
-    from verify.claims.paper import Paper, Reading, Regime
+    from verify.claims.paper import Fault, Paper, Reading, Regime
     from verify.comparing.standings import Standings
     from verify.comparing.start import compare
     from verify.domains.discounted.scenario import example

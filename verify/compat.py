@@ -1,13 +1,15 @@
 """What the first release gave to every agent and every file of claims, and now belongs to the Mormax paper.
 
 That is ``setting.eps2`` and the other constants, ``run.nice`` and ``run.F``, the readings, and Mormax as the
-default agent. This is the only module of the harness that imports a paper.
+default agent. Its witnesses are against the statements of that time. This is the only module of the harness
+that imports a paper.
 """
 
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 
+from verify.claims.claim import Claim
 from verify.claims.paper import Paper
 
 DEFAULT_PAPER = "mormax"
@@ -29,9 +31,24 @@ def undeclared_paper() -> Paper:
     (sensible,) = paper.premises.values()
     corner = replace(paper.regimes["corner"], title="a tiny γ", meaning="γ is below about ε/(15·Vmax)")
     premises = {"constants that make sense: ε < Vmax, and a γ that is not too near 0": sensible}
-    return replace(
-        paper, title="", name="", authors=(), citation="", premises=premises, regimes={"corner": corner}
+    return Paper(
+        "",
+        agent=paper.agent,
+        agents=paper.agents,
+        constants=paper.constants,
+        symbols=paper.symbols,
+        premises=premises,
+        regimes={"corner": corner},
+        readings=paper.readings,
+        instruments=paper.instruments,
     )
+
+
+def as_first_stated(claim: Claim) -> Claim | None:
+    """The statement that a built-in claim had in the first release, if it has changed since."""
+    from lemmas.mormax._first_release import CLAIMS
+
+    return next((old for old in CLAIMS if claim.built_in and old.id == claim.id), None)
 
 
 def as_first_released(paper: Paper) -> Paper:

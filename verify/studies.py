@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
 
@@ -14,17 +15,21 @@ from verify.base.files import FORMAT, write_json
 from verify.base.options import whole
 from verify.base.tables import write_csv
 from verify.base.text import short
+from verify.claims.claim import claim
 from verify.claims.paper import Paper
 from verify.comparing.figures import draw_mistakes
 from verify.comparing.standings import Standings
 from verify.comparing.start import contest
+from verify.domains.discounted.attempt import MDPAttempt
+from verify.domains.discounted.scenario import MDPScenario
 from verify.engines.step import alias_tables
 from verify.mdp.core import MDP
 from verify.mdp.load import load_mdp
 from verify.parallel.workers import Workers
 from verify.report.figures.style import figure, series
+from verify.runs.run import Run
 
-__all__ = ["Study", "alias_tables", "configure", "print_table", "series", "short"]
+__all__ = ["Study", "alias_tables", "configure", "print_table", "run_example", "series", "short"]
 
 Result = TypeVar("Result")
 
@@ -93,3 +98,9 @@ def configure(
 ) -> Setting:
     """The setting that ``verify.run`` would use, with no run."""
     return load_agent(agent, paper).configure(mdp if isinstance(mdp, MDP) else load_mdp(mdp), **parameters)
+
+
+def run_example(example: MDPScenario, paper: Paper, *, seed: int = 0) -> Run:
+    """The run of the paper's agent that a claim would see on this example, chosen batches and all."""
+    reader = replace(claim("example")(lambda _: ()), paper=paper)
+    return MDPAttempt(reader, replace(example, seed=seed)).run

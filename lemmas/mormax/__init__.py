@@ -2,6 +2,8 @@
 
 from lemmas.mormax import constants
 from lemmas.mormax.agent import Mormax
+from lemmas.mormax.contents import CONTENTS
+from lemmas.mormax.faults import FAULTS, SURVIVES
 from lemmas.mormax.instruments.failures import Failures
 from lemmas.mormax.instruments.nice_set import NiceSet
 from lemmas.mormax.keep_agent import MormaxKeep
@@ -33,4 +35,7 @@ paper = Paper(
     },
     readings=READINGS,
     instruments=[NiceSet, Failures],
+    contents=CONTENTS,
+    faults=FAULTS,
+    survives=SURVIVES,
 )

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lemmas.mormax.examples import UNLUCKY_COIN
+from lemmas.mormax.examples import UNLUCKY_FORK
 from verify import Array, Belief, Case, Checks, Run, at_most, claim, require
 
 
@@ -21,21 +21,7 @@ def quiet_pairs(run: Run) -> Iterator[tuple[int, Belief, Array]]:
             yield span.t, span.belief, (visits // m + 2) * m < limit
 
 
-@claim(
-    "eq-1",
-    source="§3.3, Eq. 1",
-    rests_on=["monotone-values", "nice-set-stable", "model-definition"],
-    examples=[UNLUCKY_COIN],
-    readings=["line-19", "qprev", "model", "nice"],
-    quantity="(P̂ − P)·V of a pair that is not updated",
-)
-def eq_1(case: Case) -> Checks:
-    r"""Off $F$, a pair with no update at its next two phase ends is nice:
-    $(\hat P_t - P) \cdot V_t \le 3\varepsilon_2$.
-
-    The argument takes "no update" to mean that a fresh batch agreed with the model, but line 14 never looks
-    at the batch. We ask that both phase ends occur, and that no update is even considered at them.
-    """
+def quiet_pairs_are_nice(case: Case) -> Checks:
     run, s = case.run, case.setting
     require(run.F is False, "a run off F")
     for t, now, quiet in quiet_pairs(run):
@@ -44,7 +30,32 @@ def eq_1(case: Case) -> Checks:
         yield at_most(miss, 3 * s.eps2, among=quiet & now.known, ceiling=s.vmax, where=f"t = {t:,}")
 
 
-@claim("eq-1.repaired", any_m=True, quantity="(P̂ − P)·V of a pair that a fresh batch confirms")
+@claim(
+    "eq-1",
+    source="§3.3, Eq. 1",
+    rests_on=["monotone-values", "nice-set-stable", "model-definition"],
+    examples=[UNLUCKY_FORK],
+    readings=["line-19", "qprev", "model", "nice"],
+    quantity="(P̂ − P)·V of a pair that is not updated",
+)
+def eq_1(case: Case) -> Checks:
+    r"""Off $F$, a pair with no update at its next two phase ends is nice:
+    $(\hat P_t - P) \cdot V_t \le 3\varepsilon_2$.
+
+    The argument takes "no update" to mean that a fresh batch agreed with the model, but line 14 never looks
+    at the batch. We ask that both phase ends occur, and that no update is even considered at them. We also
+    leave out the runs in $F''$, as the theorem does.
+    """
+    require(case.run.F2 is False, "a run off F″")
+    yield from quiet_pairs_are_nice(case)
+
+
+@claim(
+    "eq-1.repaired",
+    any_m=True,
+    by_construction="It is the triangle inequality on its own premises.",
+    quantity="(P̂ − P)·V of a pair that a fresh batch confirms",
+)
 def repaired(case: Case) -> Checks:
     r"""If a batch that $F$ looks at is accurate, and agrees with the model's row on $V_t$ to within
     $2\varepsilon_2$, then the pair is nice at the time $t$ when the batch began.

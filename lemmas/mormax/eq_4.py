@@ -4,12 +4,18 @@ from verify import Case, Checks, at_most, claim
 
 
 @claim(
-    "eq-4", source="§3.4, Eq. 4", any_m=True, examples=[LATE_REWARD], quantity="value in M̄ lost by truncating"
+    "eq-4",
+    source="§3.4, Eq. 4",
+    any_m=True,
+    examples=[LATE_REWARD],
+    readings=["line-19", "qprev"],
+    quantity="value in M̄ lost by truncating",
 )
 def eq_4(case: Case) -> Checks:
     r"""Truncating the value of $\pi_t$ in $\bar M_t$ at $H$ loses at most $\varepsilon_1$.
 
     The argument needs values in $\bar M_t$ of at most $V_{\max}$, and a tight $V_{\max}$ does not bound them.
+    Our counterexample needs a rejected pair to count as known, and so depends on how line 19 is read.
     """
     run, s = case.run, case.setting
     for when, now in beliefs(run):
@@ -19,7 +25,12 @@ def eq_4(case: Case) -> Checks:
         )
 
 
-@claim("eq-4.repaired", any_m=True, covers=["theorem-1"], quantity="value in M̄ lost by truncating")
+@claim(
+    "eq-4.repaired",
+    any_m=True,
+    covers=["theorem-1", "near-optimality"],
+    quantity="value in M̄ lost by truncating",
+)
 def repaired(case: Case) -> Checks:
     r"""Eq. 4 holds if $V_{\max} \ge R_{\max}/(1-\gamma)$."""
     require_standard_vmax(case)

@@ -12,7 +12,8 @@ from verify import Case, Checks, at_most, claim, example, require
 def footnote_2(case: Case) -> Checks:
     r"""The steps with $Q^*(x_t, a_t) < V^*(x_t) - \varepsilon$ are no more than the mistakes.
 
-    This needs the history to fix $a_t$. With random ties a step is judged before its coin is tossed.
+    This needs the history to fix $a_t$. It fails with random ties, as a step is then judged before its coin
+    is tossed. The paper does not say how ties are broken.
     """
     run, s = case.run, case.setting
     require(run.settled, "a run that settles")

@@ -2,14 +2,14 @@ from itertools import pairwise
 
 from lemmas.mormax.certificate import too_many_escape_steps
 from lemmas.mormax.constants import usual_bound
-from lemmas.mormax.examples import RARE_STATE, TIGHT_CYCLE
+from lemmas.mormax.examples import RARE_STATE, TIGHT_CYCLE, WIDE_ROWS
 from verify import Case, Checks, at_most, claim, require
 
 
 @claim(
     "lemma-3",
     source="Lemma 3",
-    rests_on=["non-nice-visits", "update-count"],
+    rests_on=["non-nice-visits", "update-count", "failure-f"],
     probability=lambda s: s.delta1,
     examples=[RARE_STATE, TIGHT_CYCLE],
     readings=["line-19", "qprev", "model", "nice", "root", "escape", "ties=last", "ties=random"],
@@ -26,7 +26,7 @@ def lemma_3(case: Case) -> Checks:
     "lemma-3.repaired",
     probability=lambda s: s.delta1,
     any_m=True,
-    examples=[RARE_STATE],
+    examples=[RARE_STATE, WIDE_ROWS],
     quantity="escape steps",
 )
 def repaired(case: Case) -> Checks:

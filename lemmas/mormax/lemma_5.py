@@ -5,11 +5,11 @@ from verify import Array, Case, Checks, at_most, claim
 from verify.planning import evaluate
 
 
-def compare(case: Case, policy: Array, v: Array) -> Checks:
-    """M₁ is the case's MDP. M₂ has any transitions, and the least rewards from 0 up that meet the premise."""
+def compare(case: Case, policy: Array, v: Array, pairs: Array | bool = True) -> Checks:
+    """M₁ is the case's MDP. M₂ has any rows, and the least rewards that meet the premise at these pairs."""
     P1, R1, gamma = case.mdp.P, case.mdp.R, case.setting.gamma
     P2 = any_kernel(case)
-    R2 = np.maximum(0, R1 + gamma * (P1 @ v) - gamma * (P2 @ v))
+    R2 = np.maximum(0, R1 + gamma * (P1 @ v) - gamma * (P2 @ v)) * pairs
     V1, V2 = evaluate(P1, R1, gamma, policy), evaluate(P2, R2, gamma, policy)
     case.show(v=v, P2=P2, R2=R2, policy=policy, V1=V1, V2=V2)
     yield at_most(V1, V2, scale=R1.max() / (1 - gamma) ** 2, where="V₁ against V₂")
@@ -28,12 +28,13 @@ def lemma_5(case: Case) -> Checks:
 
 @claim("lemma-5.repaired", any_m=True, any_vmax=True, covers=["eq-7"], quantity="V₁, against V₂")
 def repaired(case: Case) -> Checks:
-    r"""Lemma 5 holds when $v$ is $V_1$ or $V_2$."""
+    r"""Lemma 5 holds when $v$ is $V_1$ or $V_2$, and the premise is needed only at the policy's pairs."""
     P1, R1, gamma = case.mdp.P, case.mdp.R, case.setting.gamma
     policy = any_policy(case)
     V = evaluate(P1, R1, gamma, policy)
-    yield from compare(case, policy, V)
+    yield from compare(case, policy, V, pairs=policy > 0)
     # With the roles swapped: the case's MDP is M₂, and M₁ has the largest rewards that meet the premise.
+    # At the other pairs its rewards are so large that the premise fails.
     P0 = any_kernel(case)
-    R0 = R1 + gamma * (P1 @ V) - gamma * (P0 @ V)
+    R0 = np.where(policy > 0, R1 + gamma * (P1 @ V) - gamma * (P0 @ V), R1.max() / (1 - gamma))
     yield at_most(evaluate(P0, R0, gamma, policy), V, scale=R1.max() / (1 - gamma) ** 2, where="v = V₂")

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
-from lemmas.mormax.examples import TIGHT_CYCLE
-from verify import Case, Checks, Model, at_most, claim
+from verify import Case, Checks, Model, at_most, claim, example
+
+TWO_MODELS = example("tight-cycle", gamma=0.5, epsilon=0.05, vmax="tight", shows="two models")
 
 
 def differences(case: Case, defined: Model, count_rejected: bool) -> Iterator[tuple[int, Model, Model]]:
@@ -20,19 +21,25 @@ def same(case: Case, t: int, one: Model, other: Model) -> Checks:
     yield at_most(one.P.distance(other.P), 0, scale=1, where=f"L1 gap between the rows at t = {t:,}")
 
 
-@claim("model-definition", source="§3.1", any_m=True, examples=[TIGHT_CYCLE])
+@claim("model-definition", source="§3.1", any_m=True, examples=[TWO_MODELS])
 def model_definition(case: Case) -> Checks:
     r"""The model $\hat M_t$ of §3.1, which holds each known pair's last considered batch and pays
     $R_{\max}$ on unknown pairs, is the model that Algorithm 1 builds.
 
-    A slip of wording: the listing keeps the old row when line 17 rejects the new one.
+    A slip of wording: the listing keeps the old row when line 17 rejects the new one, and pays
+    $(1-\gamma)V_{\max}$ on unknown pairs.
     """
     s = case.setting
     for t, defined, listed in differences(case, Model.self_loops(s.N, s.K, s.rmax), count_rejected=True):
         yield from same(case, t, defined, listed)
 
 
-@claim("model-definition.repaired", any_m=True, covers=["eq-1"])
+@claim(
+    "model-definition.repaired",
+    any_m=True,
+    covers=["eq-1"],
+    by_construction="It says how the harness's agents build their models.",
+)
 def repaired(case: Case) -> Checks:
     r"""Algorithm 1's model holds each pair's last accepted batch, and a self-loop that pays
     $(1-\gamma)V_{\max}$ where there is none."""

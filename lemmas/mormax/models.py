@@ -1,6 +1,7 @@
 """The auxiliary MDPs of §3.1 and §3.4, and the premises that many claims share."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,6 +38,20 @@ def optimal_policy(run: Run) -> Array:
 def beliefs(run: Run) -> Iterator[tuple[str, Belief]]:
     """The agent at every t, each distinct state once, with a label."""
     return ((f"t = {now.t:,}", now) for now in run.beliefs)
+
+
+def defined_beliefs(run: Run) -> Iterator[tuple[str, Belief]]:
+    """The same, with §3.1's model: each known pair's last considered batch, and Rmax on the others."""
+    s = run.setting
+    if s.reading == "listing":
+        yield from beliefs(run)
+        return
+    model = Model.self_loops(s.N, s.K, s.rmax)
+    yield "t = 0", replace(run.beliefs[0], model=model)
+    for update in run.updates:
+        if update.accepted or s.reading != "line-19":
+            model = model.with_row(update.x, update.a, update.batch)
+            yield f"t = {update.t:,}", replace(update.after, model=model)
 
 
 def any_kernel(case: Case) -> Kernel:

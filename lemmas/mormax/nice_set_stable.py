@@ -3,7 +3,12 @@ import math
 from verify import Case, Checks, at_most, claim
 
 
-@claim("nice-set-stable", source="§3.3", any_m=True)
+@claim(
+    "nice-set-stable",
+    source="§3.3",
+    any_m=True,
+    by_construction="The nice set is worked out from the model, which only an update changes.",
+)
 def nice_set_stable(case: Case) -> Checks:
     r"""The nice set $L_t$ changes only when an update is considered."""
     run = case.run

@@ -1,4 +1,4 @@
-from lemmas.mormax.examples import TIGHT_CYCLE, UNLUCKY_COIN
+from lemmas.mormax.examples import TIGHT_CYCLE, UNLUCKY_FORK
 from lemmas.mormax.models import require_standard_vmax
 from verify import Case, Checks, at_most, claim, require
 
@@ -7,7 +7,7 @@ from verify import Case, Checks, at_most, claim, require
     "non-nice-visits",
     source="§3.3",
     rests_on=["eq-1", "update-count"],
-    examples=[TIGHT_CYCLE, UNLUCKY_COIN],
+    examples=[TIGHT_CYCLE, UNLUCKY_FORK],
     readings=["line-19", "qprev", "model", "nice"],
     quantity="steps on a pair that is not nice",
 )

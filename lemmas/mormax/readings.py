@@ -5,7 +5,7 @@ from verify import Reading
 
 READINGS = {
     "line-19": Reading(
-        "Line 19 runs after a rejection too, as the prose says.",
+        "Line 19 runs after a rejection too. The prose supports both readings.",
         "Line 19 runs only after an accepted update.",
     ),
     "qprev": Reading(
@@ -18,9 +18,17 @@ READINGS = {
         values_only=True,
     ),
     "model": Reading(
-        "The proof's model is the one that the listing builds.",
+        "The nice set and the escapes are those of the model that the listing builds, and on which it acts.",
         "The proof's model is §3.1's: each pair's last considered batch, and Rmax on unknown pairs.",
         view=Restated,
+    ),
+    "listing": Reading(
+        "Eq. 7 and the bound on F″ speak of §3.1's model, as their arguments do.",
+        "Eq. 7 and the bound on F″ speak of the model that the listing builds.",
+    ),
+    "rmax": Reading(
+        "R-max has Vmax = Rmax/(1−γ), as §2 says.",
+        "R-max may have a smaller Vmax.",
     ),
     "nice": Reading(
         "The nice set and Eq. 1 are one-sided, as their derivation is.",

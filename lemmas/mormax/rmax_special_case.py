@@ -1,7 +1,7 @@
 from lemmas.mormax.agent import Mormax
 from lemmas.mormax.examples import TIGHT_CYCLE
 from lemmas.mormax.models import require_standard_vmax
-from verify import Array, Case, Checks, Model, at_most, claim
+from verify import Array, Case, Checks, Model, at_most, claim, require
 from verify.planning import solve
 
 
@@ -10,12 +10,7 @@ class FirstTestOnly(Mormax):
         return ~self.known
 
 
-@claim("rmax-special-case", source="§2", agent=FirstTestOnly, any_m=True, examples=[TIGHT_CYCLE])
-def rmax_special_case(case: Case) -> Checks:
-    r"""With line 14 cut to its first test, the algorithm is R-max.
-
-    R-max adopts each pair's first batch and values unknown pairs at $V_{\max}$. The two $Q$ are compared.
-    """
+def same_as_rmax(case: Case) -> Checks:
     s = case.setting
     rmax = Model.self_loops(s.N, s.K, (1 - s.gamma) * s.vmax)
     for update in case.run.updates:
@@ -24,8 +19,28 @@ def rmax_special_case(case: Case) -> Checks:
         yield at_most(gap, 0, scale=s.vmax, where=f"gap to R-max's Q at t = {update.t:,}")
 
 
+@claim(
+    "rmax-special-case",
+    source="§2",
+    agent=FirstTestOnly,
+    any_m=True,
+    examples=[TIGHT_CYCLE],
+    readings=["rmax"],
+)
+def rmax_special_case(case: Case) -> Checks:
+    r"""With line 14 cut to its first test, the algorithm is R-max, whose $V_{\max}$ is
+    $R_{\max}/(1-\gamma)$.
+
+    R-max adopts each pair's first batch and values unknown pairs at $V_{\max}$. The two $Q$ are compared.
+    """
+    if case.setting.reading != "rmax":
+        require_standard_vmax(case)
+    yield from same_as_rmax(case)
+
+
 @claim("rmax-special-case.repaired", agent=FirstTestOnly, any_m=True)
 def repaired(case: Case) -> Checks:
-    r"""If $V_{\max} \ge R_{\max}/(1-\gamma)$, cutting line 14 to its first test gives R-max."""
-    require_standard_vmax(case)
-    yield from rmax_special_case(case)
+    r"""With a smaller $V_{\max}$ too, that algorithm is R-max on each run with no rejection."""
+    is_rejected = any(not update.accepted for update in case.run.updates)
+    require(case.setting.bound == "standard" or not is_rejected, "a run with no rejection")
+    yield from same_as_rmax(case)

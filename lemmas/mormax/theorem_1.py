@@ -11,7 +11,7 @@ MENDED = ["lemma-3", "eq-4", "eq-7", "failure-f2", "delta-budget"]
 @claim(
     "theorem-1",
     source="Theorem 1",
-    rests_on=[*MENDED, *STEPS],
+    rests_on=[*MENDED, *STEPS, "near-optimality"],
     probability=lambda s: s.delta,
     examples=[RARE_STATE, TIGHT_CYCLE, SWAPPED_CYCLE],
     readings=["line-19", "qprev", "root", "ties=last", "ties=random"],
@@ -56,8 +56,8 @@ def repaired(case: Case) -> Checks:
     $2H(V_{\max}/\varepsilon_1)(2m\kappa + 2mNK + \kappa + \ln(H/\delta_1))$, which is
     $\tilde O(NK V_{\max}^4 / (\varepsilon^4 (1-\gamma)^4))$.
 
-    This is what the printed proof gives with Lemma 3 repaired. It is still linear in $N$. It still uses the
-    count of non-nice visits, so we have no proof of it.
+    This is what the printed proof gives with Lemma 3 repaired. It still uses the count of non-nice visits,
+    so we have no proof of it, nor of any bound for the listing that is nearly linear in $N$.
     """
     require_standard_vmax(case)
     s = case.setting

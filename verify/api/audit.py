@@ -11,6 +11,7 @@ from verify.agents.load import AgentSpec
 from verify.agents.setting import Parameters, check_names
 from verify.api.result import Audit
 from verify.audits import assembly, selection
+from verify.audits.causes import causes
 from verify.audits.evidence import gather
 from verify.audits.loading import ClaimSource
 from verify.audits.plan import PROFILES
@@ -65,11 +66,16 @@ def audit(
     steps, seed = whole("steps", steps, STEP_LIMIT), whole("seed", seed, 10**38, 0) or 0
     base = Scenario(parameters=given, steps=steps, engine=engine, seed=seed)
     selection.check_parameters(chosen, named, base)
+    if out and any(fault.figure for fault in chosen[0].paper.faults):
+        from verify.api.leads import check_figures  # Matplotlib is slow to load.
+
+        check_figures(chosen[0].paper)
     workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress)
 
     plan = replace(PROFILES[profile], search=effort * PROFILES[profile].search)
     found = gather(chosen, named, base, plan, workers, search_only)
     witnesses, budget = assembly.name_witnesses(found), assembly.error_budget(chosen, found)
+    entries = assembly.entries(chosen, found, budget)
     report = Report(
         format=FORMAT,
         kind="audit",
@@ -87,10 +93,11 @@ def audit(
         regimes=assembly.regimes(chosen),
         error_budget=budget,
         versions=assembly.versions(),
-        claims=assembly.entries(chosen, found, budget),
+        faults=causes(chosen, entries, witnesses),
+        claims=entries,
         timings={"seconds": round(time.monotonic() - began, 1)},
     )
-    result = Audit(report, witnesses)
+    result = Audit(report, witnesses, chosen[0].paper)
     if out:
         result.save(out, workers=replace(workers, saved=None, scheduler=None))
     return result

@@ -1,13 +1,10 @@
 """Draw a paper's own figures, and those of its claims."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 
 from verify.api.audit import audit
-from verify.audits.loading import home_of
-from verify.audits.selection import all_claims
+from verify.audits.loading import figures_of
 from verify.base.files import write_bytes
-from verify.base.user_code import load_module
 from verify.report.figures.claims import draw_claims
 from verify.studies import Study
 
@@ -26,9 +23,8 @@ def draw_figures(
         paper=paper, claims=claims, only=only, seed=study.seed, jobs=workers.jobs,
         scheduler=workers.scheduler, progress=workers.progress, effort=effort,
     )  # fmt: skip
-    home = home_of(all_claims(claims, paper)[0].paper)
-    if home and hasattr(home, "__path__") and find_spec(f"{home.__name__}.figures"):
-        load_module(f"{home.__name__}.figures").main(study)
+    if main := getattr(figures_of(result.paper), "main", None):
+        main(study)
     for files in draw_claims(result.report, study.pdf, workers).values():
         for name, content in files.items():
             study.written.append(study.out / name)

@@ -7,6 +7,7 @@ from typing import Any
 
 from verify.audits.records import Report
 from verify.base.files import json_text, plain, utf8
+from verify.claims.paper import Paper
 from verify.parallel.workers import Workers
 
 
@@ -19,6 +20,7 @@ class Audit:
 
     report: Report
     witnesses: dict[str, dict[str, Any]]  # by path; ``replay`` takes each as it is
+    paper: Paper
 
     @cached_property
     def document(self) -> dict[str, Any]:
@@ -53,6 +55,7 @@ class Audit:
 
         Each claim's ``figures`` then lists its own. Those of an earlier audit in ``out`` are removed.
         """
+        from verify.api.leads import draw_faults
         from verify.report.figures.claims import draw_claims
         from verify.report.folder import write_folder
         from verify.report.latex import table
@@ -62,11 +65,13 @@ class Audit:
         files = {path: utf8(json_text(witness)) for path, witness in self.witnesses.items()}
         for claim in self.report.claims:
             figures = {f"figures/{name}": content for name, content in drawn.get(claim.id, {}).items()}
-            claim.figures = self[claim.id]["figures"] = list(figures)
+            claim.figures = list(figures)
             files |= figures
+        files |= draw_faults(self.report, self.paper)
+        self.document.update(plain(self.report))
         files["audit.json"] = utf8(json_text(self.document))
-        files["report.html"] = utf8(page(self.report, Path(out), files))
         files["verdicts.tex"] = utf8(table(self.report))
+        files["report.html"] = utf8(page(self.report, Path(out), files))
         write_folder(Path(out), files)
 
     def _repr_html_(self) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from verify.agents.load import load_agent
 from verify.audits import verdicts
+from verify.audits.contents import in_papers_order, name_of
 from verify.audits.evidence import Evidence, Key
 from verify.audits.records import About, Entry, ErrorBudget, RegimeWords, TwoReadings
 from verify.audits.statistics import REFUTATION_ALPHA, REPORT_ALPHA
@@ -47,12 +48,10 @@ def error_budget(claims: Sequence[Claim], found: dict[Key, Evidence]) -> ErrorBu
 
 
 def entries(claims: Sequence[Claim], found: dict[Key, Evidence], budget: ErrorBudget) -> list[Entry]:
-    judged = [
-        verdicts.entry(
-            claim, {key: each for key, each in found.items() if key.claim == claim.id}, budget.alpha_each
-        )
-        for claim in claims
-    ]
+    judged, places = [], {claim.id: i for i, claim in enumerate(in_papers_order(claims))}
+    for claim in claims:
+        own = {key: each for key, each in found.items() if key.claim == claim.id}
+        judged.append(verdicts.entry(claim, name_of(claim, claims), places[claim.id], own, budget.alpha_each))
     add_support(judged, regimes(claims))
     return judged
 
@@ -75,7 +74,9 @@ def readings(claims: Sequence[Claim], given: str | None) -> dict[str, TwoReading
 def about(paper: Paper) -> About:
     authors = [paper.authors] if isinstance(paper.authors, str) else list(paper.authors)
     agent = paper.agent and load_agent(None, paper).name
-    return About(paper.name, paper.title, authors, paper.citation, agent, dict(paper.macros))
+    return About(
+        paper.name, paper.title, authors, paper.citation, agent, dict(paper.macros), dict(paper.survives)
+    )
 
 
 def versions() -> dict[str, str]:

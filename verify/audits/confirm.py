@@ -14,7 +14,7 @@ from verify.base.work import SECOND, Meter, TooCostly
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
 from verify.claims.scenario import Scenario
-from verify.claims.trial import trial
+from verify.claims.trial import Observation, observe, trial
 from verify.domains import attempt, domain_of
 from verify.domains.rounding import EXACT_LINE, Settled, in_fractions
 
@@ -30,7 +30,8 @@ class Confirmation(Struct):
     witness: dict[str, Any] | None = None
     text: str = ""
     shows: str = ""
-    ratio: float | None = None
+    seen: Observation | None = None  # on the witness's own path
+    size: int = 0
     path: str = ""  # where the witness is written
 
 
@@ -63,9 +64,12 @@ def certify(claim: Claim, scenario: Scenario) -> Confirmation | None:
 
 
 def _refuted(refutation: Refutation, scenario: Scenario) -> Confirmation:
-    worst = refutation.outcome and refutation.outcome.worst
-    ratio = worst.ratio if worst else None
-    return Confirmation("refuted", "", refutation.witness(), explain(refutation), scenario.shows, ratio)
+    tried = refutation.attempt
+    seen = observe(tried, refutation.outcome) if refutation.outcome else None
+    if seen:
+        seen.steered = scenario.steered
+    text, size = explain(refutation), tried.scenario.size
+    return Confirmation("refuted", "", refutation.witness(), text, scenario.shows, seen, size)
 
 
 def _refute(claim: Claim, scenario: Scenario, work: float) -> Refutation:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
@@ -55,6 +56,13 @@ def home_of(paper: Paper) -> ModuleType | None:
     """The module whose variable ``paper`` this is. Of several, it is the package or else the first."""
     homes = [m for m in list(sys.modules.values()) if getattr(m, "__dict__", {}).get("paper") is paper]
     return min(homes, key=lambda m: (not hasattr(m, "__path__"), m.__name__ == "__main__"), default=None)
+
+
+def figures_of(paper: Paper) -> ModuleType | None:
+    """The ``figures`` in a paper's folder."""
+    home = home_of(paper)
+    has_one = home and hasattr(home, "__path__") and find_spec(f"{home.__name__}.figures")
+    return load_module(f"{home.__name__}.figures") if home and has_one else None
 
 
 def _claims_in(source: ClaimSource, given: Paper | None) -> Iterator[Claim]:

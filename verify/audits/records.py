@@ -44,6 +44,7 @@ class Exhibit(Struct):
     evidence: str  # its kind
     shows: str
     text: str
+    size: int  # the edges of its MDP, and the values that were picked
 
 
 class Part(Struct):
@@ -61,6 +62,11 @@ class Part(Struct):
     doubts: list[str]
     witnesses: list[Exhibit]
     points: list[Point]
+
+    @property
+    def failed_on(self) -> set[str]:
+        """The names of the MDPs, other than the search's, on which the claim failed."""
+        return {point.mdp for point in self.points if point.mdp and point.state == "violated"}
 
 
 class ClosestCall(Struct):
@@ -102,6 +108,9 @@ class Entry(Struct, kw_only=True):
     closest: ClosestCall | None  # of a claim that held
     untested: list[str]
     divergence: Divergence | None
+    name: str  # what its paper calls it
+    place: int  # in its paper's order
+    by_construction: str  # why it cannot fail, if so
     repair: str | None = None
     cut_by: list[str] = []  # the refuted claims that cut its argument
     cut_in: dict[str, list[str]] = {}  # the same, by regime
@@ -116,6 +125,33 @@ class Entry(Struct, kw_only=True):
     def has_fallen(self) -> bool:
         return self.verdict in FALLEN
 
+    @property
+    def is_counted(self) -> bool:
+        """That a claim held which cannot fail is no evidence."""
+        return not (self.by_construction and self.verdict == "held")
+
+    def differs_under(self, other: Part) -> bool:
+        """Whether another reading, which is tried on the examples alone, gains or loses a refutation."""
+        refuted = [part for part in self.parts if part.regime == other.regime and part.verdict == "refuted"]
+        if other.verdict == "refuted":
+            return not refuted
+        failed = {name for part in refuted for name in part.failed_on}
+        return bool(failed) and (not other.points or any(point.mdp in failed for point in other.points))
+
+
+class Cause(Struct):
+    """One fault, and the claims that fall to it. It has no words unless the paper declares it."""
+
+    claims: list[str]  # the one on which most rests comes first
+    witness: str | None  # against that one
+    depends_on: list[str]  # the other readings under which that one does not fall
+    title: str = ""
+    meaning: str = ""
+    weight: str = ""
+    slip: bool = False
+    figures: list[str] = []
+    caption: str = ""
+
 
 class About(Struct):
     """A paper."""
@@ -126,6 +162,7 @@ class About(Struct):
     citation: str
     agent: str | None
     macros: dict[str, str]
+    survives: dict[str, str]
 
 
 class NamedMDP(Struct):
@@ -170,5 +207,6 @@ class Report(Struct):
     regimes: dict[str, RegimeWords]
     error_budget: ErrorBudget
     versions: dict[str, str]
+    faults: list[Cause]
     claims: list[Entry]
     timings: dict[str, float]

@@ -25,6 +25,7 @@ class Replay:
     claim: str
     statement: str
     text: str  # the refutation, or why the witness is none
+    caveat: str = ""  # if it refutes only another reading, or an earlier statement, a sentence that says so
 
 
 def replay(
@@ -36,7 +37,12 @@ def replay(
     """Work a witness out again. It never loads code: name your own ``claims`` and ``agent`` here."""
     document = witness if isinstance(witness, dict) else _read(Path(witness))
     check_format(document, "witness")
-    claim = _with_agent(_claim(document, claims), document.get("agent"), agent)
+    claim, caveat = _claim(document, claims), ""
+    if not document.get("paper"):  # The first release wrote it.
+        old = compat.as_first_stated(claim)
+        claim = replace(old or claim, paper=compat.as_first_released(claim.paper))
+        caveat = old.remark if old else ""
+    claim = _with_agent(claim, document.get("agent"), agent)
     try:
         refutation = examine(claim, domain_of(claim).read(document["case"]), document["evidence"])
         stated = {key: value for key, value in document.items() if key != "digest"}
@@ -49,7 +55,10 @@ def replay(
         return Replay(False, claim.id, claim.statement, str(why))
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         return Replay(False, claim.id, claim.statement, f"it is malformed ({type(error).__name__}: {error})")
-    return Replay(True, claim.id, claim.statement, explain(refutation))
+    if not caveat and (reading := refutation.attempt.scenario.parameters.get("reading")):
+        caveat = f"It refutes only the other reading: {claim.paper.readings[reading].other}"
+    text = "\n\n".join(filter(None, [explain(refutation), caveat]))
+    return Replay(True, claim.id, claim.statement, text, caveat)
 
 
 def _read(path: Path) -> Any:
@@ -77,7 +86,7 @@ def _claim(document: dict[str, Any], sources: Any) -> Claim:
         )
     if paper and claim.paper.name not in (paper, ""):
         raise InputError(f"the witness is against {id!r}{whose}, not of {claim.paper.name!r}")
-    return claim if paper else replace(claim, paper=compat.as_first_released(claim.paper))
+    return claim
 
 
 def _with_agent(claim: Claim, name: Any, given: AgentSpec | None) -> Claim:

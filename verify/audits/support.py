@@ -1,9 +1,17 @@
 """Which arguments are cut. A false statement differs from a true one whose proof uses a false one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from verify.audits.records import FALLEN, Entry
 from verify.audits.verdicts import worst
+
+
+def beneath(entry: Entry, by_id: Mapping[str, Entry]) -> list[str]:
+    """The ids of all that it rests on, however indirectly, audited or not."""
+    ids = list(entry.rests_on)
+    for id in ids:
+        ids += [use for use in (by_id[id].rests_on if id in by_id else ()) if use not in ids]
+    return ids
 
 
 def add_support(entries: list[Entry], known_regimes: Iterable[str]) -> None:

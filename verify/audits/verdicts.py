@@ -26,7 +26,7 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=VERDICTS.index, default="vacuous")
 
 
-def entry(claim: Claim, found: dict[Key, Evidence], alpha: float) -> Entry:
+def entry(claim: Claim, name: str, place: int, found: dict[Key, Evidence], alpha: float) -> Entry:
     """``alpha`` is each upper bound's share of the error budget."""
     regimes = [*REGIMES, *claim.paper.regimes]
     keys = sorted(
@@ -78,6 +78,9 @@ def entry(claim: Claim, found: dict[Key, Evidence], alpha: float) -> Entry:
         closest=held.closest_call(claim, main, ours) if verdict == "held" and judged_ok else None,
         untested=held.untested(ours) if verdict == "held" else [],
         divergence=next((each.divergence for each in ours if each.divergence), None),
+        name=name,
+        place=place,
+        by_construction=claim.by_construction,
     )
 
 
@@ -99,6 +102,7 @@ def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
     unmet = sum(
         (Counter(each.unmet) for each in counts), Counter(s.reason for s in seen if s.state == "unmet")
     )
+    points += [_point(s) for s in [*evidence.kept, *(c.seen for c in confirmations)] if s and s.state in MET]
     return Part(
         reading=key.variant,
         regime=key.regime,
@@ -107,15 +111,15 @@ def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
         verdict=worst(verdicts),
         cases=sum(s.state in MET for s in seen) + sum(each.met for each in counts),
         tried=len(seen) + sum(each.tried for each in counts),
-        worst_ratio=_largest([*(s.ratio for s in seen + evidence.kept), *(c.ratio for c in confirmations)]),
+        worst_ratio=_largest(point.ratio for point in points),
         unmet=dict(unmet.most_common()),
         doubts=doubts,
         witnesses=[
-            Exhibit(c.path, c.witness["evidence"]["kind"], c.shows, c.text)
+            Exhibit(c.path, c.witness["evidence"]["kind"], c.shows, c.text, c.size)
             for c in confirmations
             if c.witness
         ],
-        points=points + [_point(s) for s in evidence.kept if s.state in MET],
+        points=points,
     )
 
 

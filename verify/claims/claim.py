@@ -53,6 +53,7 @@ class Claim:
     up_to: str | None
     limits: tuple[str, ...]
     constant: tuple[float, float] | None
+    by_construction: str
     paper: Paper = NO_PAPER  # set as the claim is loaded
 
     def __call__(self, case: Case) -> Checks:
@@ -87,6 +88,7 @@ def claim(
     up_to: str | None = None,
     limits: Sequence[str] = (),
     constant: float | tuple[float, float] | None = None,
+    by_construction: str = "",
 ) -> Callable[[Callable[[Case], Checks | Comparison]], Claim]:
     """Declare a claim. The function takes a ``Case``, calls ``require`` and yields ``at_most``.
 
@@ -108,6 +110,7 @@ def claim(
     up_to: "constant" if the bound is an O(·), and "logs" if it is an Õ(·).
     limits: the variables that such a rate speaks of, if not all.
     constant: a factor of the bound, or that and its power there, for the report to say what it could be.
+    by_construction: why it cannot fail as the audit measures it. Its holding is then not counted.
     """
     if up_to not in (None, "constant", "logs") or (limits and not up_to):
         raise InputError(f'{id}: up_to must be "constant" or "logs", and limits goes with it; not {up_to!r}')
@@ -122,6 +125,8 @@ def claim(
         raise InputError(f'write @claim("an-id"), with letters, digits, "-", "_" and "."; not {id!r:.60}')
     if probability is not None and not callable(probability):
         raise InputError(f"{id}: probability must be a function of the setting, such as lambda s: s.delta")
+    if not isinstance(by_construction, str):
+        raise InputError(f"{id}: by_construction must be a sentence that says why the claim cannot fail")
     if not (isinstance(examples, Sequence) and all(isinstance(own, Scenario) for own in examples)):
         raise InputError(f'{id}: examples must be a list such as [example("riverswim", gamma=0.9)]')
 
@@ -132,7 +137,7 @@ def claim(
             id, check, " ".join(statement.split()), " ".join(remark.split()), source, _names(rests_on),
             probability, agent, any_m, any_vmax, tuple(examples), only_examples, _names(readings),
             _names(covers), quantity, ours or id.endswith(".repaired"), certificate, domain, up_to,
-            _names(limits), factor,
+            _names(limits), factor, by_construction,
         )  # fmt: skip
 
     return declare

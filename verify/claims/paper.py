@@ -28,6 +28,27 @@ class Regime:
     applies: Callable[[Any], bool]
 
 
+@dataclass(frozen=True)
+class Fault:
+    """One cause of refutations, in words. It is reported only if an audit finds the evidence for it.
+
+    title, meaning, weight: a sentence that names it, what goes wrong, and how much that matters.
+    shows: the claims that fall to an example with this ``shows`` are this fault.
+    claims: so are these, however they fall.
+    slip: it is an error of wording or of bookkeeping, and is counted apart.
+    figure: the name of a function in the paper's ``figures``, which draws it. Its docstring is the caption.
+    """
+
+    title: str
+    meaning: str
+    weight: str
+    _: KW_ONLY
+    shows: str = ""
+    claims: Sequence[str] = ()
+    slip: bool = False
+    figure: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Paper:
     """Assign one to the variable ``paper`` in a folder's ``__init__.py``, or in a single file of claims.
@@ -41,6 +62,9 @@ class Paper:
     regimes, readings: by name.
     instruments: the subclasses of ``Instrument`` that each of its runs carries.
     macros: LaTeX commands for its statements, such as ``{"norm": r"\\|#1\\|"}``.
+    contents: what the paper calls each claim, by id and in the paper's order.
+    faults: the known causes of its refutations, the worst first.
+    survives: by id, a sentence that the report leads with if that claim held.
     """
 
     title: str
@@ -57,6 +81,9 @@ class Paper:
     readings: Mapping[str, Reading] = field(default_factory=dict)
     instruments: Sequence[Any] = ()
     macros: Mapping[str, str] = field(default_factory=dict)
+    contents: Mapping[str, str] = field(default_factory=dict)
+    faults: Sequence[Fault] = ()
+    survives: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not isinstance(self.title, str):
@@ -67,6 +94,8 @@ class Paper:
                 raise InputError(f"a paper's {key} must be a dict from names to {words}")
         if not isinstance(self.instruments, list | tuple):
             raise InputError("a paper's instruments must be a list of subclasses of verify.Instrument")
+        if not (isinstance(self.faults, list | tuple) and all(isinstance(x, Fault) for x in self.faults)):
+            raise InputError("a paper's faults must be a list of verify.Fault objects")
         if not self.name:
             object.__setattr__(self, "name", "-".join(re.findall(r"\w+", self.title.lower())))
 
@@ -79,6 +108,8 @@ MAPPINGS: dict[str, tuple[Any, str]] = {
     "regimes": (Regime, "verify.Regime objects"),
     "readings": (Reading, "verify.Reading objects"),
     "macros": (str, "LaTeX"),
+    "contents": (str, "text"),
+    "survives": (str, "text"),
 }
 
 

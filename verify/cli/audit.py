@@ -30,6 +30,9 @@ def audit(
     fail_on_refuted: Annotated[
         bool, Option("--fail-on-refuted", help="Exit with 1 if a claim is refuted, diverges or raises.")
     ] = False,
+    verbose: Annotated[
+        bool, Option("--verbose", help="Print every claim's verdict, and each traceback.")
+    ] = False,
     gamma: o.Gamma = None,
     epsilon: o.Epsilon = None,
     delta: o.Delta = None,
@@ -64,6 +67,6 @@ def audit(
         progress=True, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties, reading=reading,
         learn_rewards=learn_rewards, paper=paper, effort=effort, search_only=search_only,
     )  # fmt: skip
-    print_audit(result.report, out)
+    print_audit(result.report, out, verbose)
     if fail_on_refuted and any(claim.has_fallen or claim.status == "error" for claim in result.report.claims):
         raise Exit(1)

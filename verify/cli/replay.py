@@ -28,4 +28,5 @@ def replay(
     if not result.confirmed:
         say(f"NOT CONFIRMED: {result.text}")
         raise Exit(1)
-    say(f"{result.text}\n\nConfirmed: this witness refutes {result.claim}.")
+    only = ", but only as is said just above" if result.caveat else ""
+    say(f"{result.text}\n\nConfirmed: this witness refutes {result.claim}{only}.")

@@ -43,7 +43,7 @@ def layout(proof: Proof, claims: list[Entry]) -> Graph:
     """These claims and all that they rest on. A repair is shown on the node of the claim that it repairs."""
     heads = [claim for claim in claims if claim.id not in proof.repairs]
     ids = [id for claim in heads for id in (claim.id, *proof.beneath(claim)) if id in proof.claims]
-    uses = {id: [use for use in proof.claims[id].uses if use in proof.claims] for id in ids}
+    uses = {id: _direct_uses(proof, id) for id in ids}
     column, routes = _columns(uses)
     y = _heights(column, routes)
     x = {place: MARGIN + COLUMN * i for place, i in column.items()}
@@ -64,6 +64,13 @@ def layout(proof: Proof, claims: list[Entry]) -> Graph:
     return Graph(
         nodes, edges, COLUMN * (across - 1) + WIDTH + 2 * MARGIN, height, bottom if y and loose else None
     )
+
+
+def _direct_uses(proof: Proof, id: str) -> list[str]:
+    """An edge is left out if a longer way already leads to the same claim."""
+    used = [proof.claims[use] for use in proof.claims[id].uses if use in proof.claims]
+    further = {below for claim in used for below in proof.beneath(claim)}
+    return [claim.id for claim in used if claim.id not in further]
 
 
 Routes = dict[tuple[str, str], list[Hashable]]

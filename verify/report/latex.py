@@ -4,9 +4,9 @@ import re
 import unicodedata
 
 from verify.audits.records import Entry, Report
-from verify.base.text import listed, ratio
+from verify.base.text import ratio
 from verify.report import wording
-from verify.report.findings import tally
+from verify.report.findings import findings, headline, tally
 from verify.report.proof import Proof
 
 TEXT = {c: f"\\{c}" for c in "#%&_{}"} | {
@@ -19,7 +19,7 @@ TEXT = {c: f"\\{c}" for c in "#%&_{}"} | {
 MATH = {
     "ε": r"\varepsilon", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "∞": r"\infty", "÷": r"\div",
     "×": r"\times", "·": r"\cdot", "−": "-", "±": r"\pm", "→": r"\to", "′": "'", "″": "''", "√": r"\surd",
-    "§": r"\mathsection", "†": r"^\dagger", "$": r"\mathdollar", "∈": r"\in",
+    "§": r"\mathsection", "†": r"^\dagger", "⁻": "^-", "$": r"\mathdollar", "∈": r"\in",
     "λ": r"\lambda", "Λ": r"\Lambda",
 }  # fmt: skip
 MATH |= {c: "\\" + unicodedata.name(c).split()[-1].lower() for c in "αβγδζηθικμνξπρστυφχψω"}
@@ -63,14 +63,14 @@ Claim & Verdict & Cases & Worst & Notes \\
 
 def table(report: Report) -> str:
     proof = Proof(report)
-    rows = [_row(proof, claim) for claim in proof.reading_order() if not claim.ours]
+    rows = [_row(proof, claim) for claim in proof.papers]
     if proof.ours:
         rows += [r"\addlinespace\multicolumn{5}{@{}l}{\emph{Statements of ours, not the paper's}} \\*[2pt]"]
-        rows += [_row(proof, claim) for claim in proof.reading_order() if claim.ours]
-    notes = [tally(proof), wording.HELD, "Cases are those that met the premises."]
+        rows += [_row(proof, claim) for claim in proof.ours]
+    notes = [f"{headline(proof)}."]
+    notes += [f"({i}) {found.title} {found.caveat}" for i, found in enumerate(findings(proof), 1)]
+    notes += [tally(proof), wording.HELD, "Cases are those that met the premises of a claim that held."]
     notes += ["Worst is the largest measured ÷ claimed.", f"The seed is {report.seed}."]
-    if any(claim.statistics and claim.statistics.flagged for claim in report.claims):
-        notes += [f"† means that {wording.FLAG}."]
     caption = f"Verdicts on “{report.paper.title}”." if report.paper.title else "Verdicts of the audit."
     return DOCUMENT % (escaped(caption), "\n".join(rows), escaped(" ".join(notes)))
 
@@ -92,28 +92,20 @@ def _character(c: str) -> str:
 
 
 def _row(proof: Proof, claim: Entry) -> str:
-    name = r"\allowbreak{}".join(map(escaped, re.findall(r"[^\W_]{1,16}[-._]?|.", claim.id)))
-    if claim.source:
-        name += rf"\newline{{\footnotesize {escaped(claim.source)}}}"
-    verdict = rf"\textbf{{{claim.verdict}}}" if claim.has_fallen else claim.outcome
-    numbers = [f"{claim.cases:,}", ratio(claim.worst_ratio)] if claim.verdict else ["–", "–"]
-    notes = " ".join(_notes(proof, claim))
-    return " & ".join([name, verdict, *map(escaped, [*numbers, notes])]) + r" \\ \addlinespace[2pt]"
+    name = _breakable(claim.name)
+    if claim.name != claim.id:
+        name += rf"\newline{{\footnotesize {_breakable(claim.id)}}}"
+    verdict = claim.outcome if claim.is_counted else "by construction"
+    verdict = rf"\textbf{{{verdict}}}" if claim.has_fallen else verdict
+    cases = f"{claim.cases:,}" if claim.verdict == "held" else "–"
+    notes = [proof.result(claim), proof.other_readings(claim), wording.chance(claim)]
+    notes += [proof.repair(claim)] if claim.verdict == "refuted" else []
+    notes += [f"Its argument is cut by {proof.names(claim.cut_by)}."] if claim.cut_by else []
+    cells = [cases, ratio(claim.worst_ratio if claim.verdict else None), " ".join(notes)]
+    return " & ".join([name, verdict, *map(escaped, cells)]) + r" \\ \addlinespace[2pt]"
 
 
-def _notes(proof: Proof, claim: Entry) -> list[str]:
-    notes = []
-    if claim.verdict == "refuted":
-        notes += [f"Fails {proof.way(parts)}." for parts in wording.ways(claim).values()]
-        notes += [proof.repair(claim)]
-    elif claim.verdict == "diverges" and claim.divergence:
-        notes += [f"It {wording.growth(claim.divergence)}"]
-    elif claim.closest:
-        notes += [f"{claim.closest.slack[:1].upper()}{claim.closest.slack[1:]}."]
-    elif claim.verdict != "held":
-        notes += [f"{reason[:1].upper()}{reason[1:]}." for reason in wording.reasons(claim)]
-    if claim.verdict and (statistics := claim.statistics):
-        notes += [f"{wording.flagged_chance(statistics)}."]
-    if claim.cut_by:
-        notes += [f"Its argument is cut by {listed(claim.cut_by)}."]
-    return notes
+def _breakable(text: str) -> str:
+    """A long id may be broken at the end of a line."""
+    pieces = (re.findall(r"[^\W_]{1,16}[-._]?|.", word) for word in text.split())
+    return " ".join(r"\allowbreak{}".join(map(escaped, word)) for word in pieces)

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from verify.audits.records import FALLEN, Entry, Part, Report
-from verify.base.text import listed
-from verify.report.wording import MARKS, USUAL, known, shows, source
+from verify.audits.support import beneath
+from verify.base.text import counted, listed
+from verify.report import wording
+from verify.report.wording import USUAL, known, shows
 
 
 class Argument(NamedTuple):
@@ -16,7 +18,9 @@ class Argument(NamedTuple):
 class Proof:
     def __init__(self, report: Report) -> None:
         self.report = report
-        self.claims: dict[str, Entry] = {claim.id: claim for claim in report.claims}
+        self.claims: dict[str, Entry] = {
+            claim.id: claim for claim in sorted(report.claims, key=lambda claim: claim.place)
+        }
         self.papers = [claim for claim in self.claims.values() if not claim.ours]
         self.ours = [claim for claim in self.claims.values() if claim.ours]
         self.has_mdps = any(claim.domain != "plain" for claim in report.claims)
@@ -28,23 +32,13 @@ class Proof:
         return [c for c in (self.ours if claim.ours else self.papers) if claim.id in c.rests_on]
 
     def beneath(self, claim: Entry) -> list[str]:
-        """The ids of all that it rests on, however indirectly, audited or not."""
-        ids = list(claim.rests_on)
-        for id in ids:
-            ids += [use for use in (self.claims[id].rests_on if id in self.claims else ()) if use not in ids]
-        return ids
+        return beneath(claim, self.claims)
 
-    def reading_order(self) -> list[Entry]:
-        """The paper's claims and then ours, worst and most dependent first, each followed by its repair."""
-        heads = [claim for claim in self.claims.values() if claim.id not in self.repairs]
-        worst_first = list(MARKS)
-        heads.sort(key=lambda c: (c.ours, worst_first.index(c.outcome), -len(self.beneath(c))))
-        order = []
-        for claim in heads:
-            order.append(claim)
-            while repair := order[-1].repair:
-                order.append(self.claims[repair])
-        return order
+    def name(self, id: str) -> str:
+        return self.claims[id].name if id in self.claims else id
+
+    def names(self, ids: Iterable[str]) -> str:
+        return listed(map(self.name, ids))
 
     def step(self, claim: Entry, use: str) -> str:
         """How one use stands: cut, special (cut in such regimes only), weakened below, repaired or plain."""
@@ -59,41 +53,72 @@ class Proof:
         if claim.cut_in:
             groups: dict[str, list[str]] = {}
             for regime, refuted in claim.cut_in.items():
-                groups.setdefault(listed(refuted), []).append(regime)
+                groups.setdefault(self.names(refuted), []).append(regime)
             cuts = [f"cut by {culprits}{self.within(where)}" for culprits, where in groups.items()]
             return Argument("cut", "; ".join(cuts))
         ids: dict[str, list[str]] = {}
         for id in self.beneath(claim):
             ids.setdefault(self.claims[id].outcome if id in self.claims else "not audited", []).append(id)
-        if doubts := [f"{listed(ids[state])} ({state})" for state in ids if state not in ("held", *FALLEN)]:
+        if doubts := [
+            f"{self.names(ids[state])} ({state})" for state in ids if state not in ("held", *FALLEN)
+        ]:
             return Argument("unchecked", f"rests on {', and on '.join(doubts)}")
         if fallen := [id for state in FALLEN for id in ids.get(state, [])]:
-            return Argument("intact", f"stands with our repair of {listed(fallen)}")
+            return Argument("intact", f"stands if our repair of {self.names(fallen)} is true")
         if ids:
             return Argument("intact", "all that it rests on held")
         return Argument("none", "rests on no other claim")
 
+    def result(self, claim: Entry) -> str:
+        """What became of its statement, in a sentence or two."""
+        if claim.verdict == "refuted":
+            return self.failure(claim)
+        if claim.verdict == "diverges" and claim.divergence:
+            return wording.growth(claim.divergence)
+        if claim.verdict != "held":
+            return wording.sentence("; ".join(wording.reasons(claim)))
+        if not claim.is_counted:
+            return f"It is true by construction, and is not counted. {claim.by_construction}"
+        slack = f" Closest call: {claim.closest.slack}." if claim.closest else ""
+        return f"No counterexample in {counted(claim.cases, 'case')}.{slack}"
+
+    def failure(self, claim: Entry) -> str:
+        ways = [self._way(parts) for parts in wording.ways(claim).values()]
+        return f"It fails{', and'.join(ways) or ' on a case that replays exactly'}."
+
+    def other_readings(self, claim: Entry) -> str:
+        """The readings under which its verdict would differ."""
+        differing = [other for other in claim.readings if claim.verdict and claim.differs_under(other)]
+        sentences = []
+        for other in differing:
+            where, words = self.within([other.regime]), self.reading(str(other.reading))
+            effect = (
+                f"It is refuted{where}" if other.verdict == "refuted" else f"Its example{where} goes away"
+            )
+            sentences.append(f"{effect} on another reading: “{words}”")
+        return " ".join(sentences)
+
     def repair(self, claim: Entry) -> str:
-        """A sentence on whether a refuted claim's repair held, and whether the proof can use it."""
+        """Whether a refuted claim's repair held, and whether the proof could use it."""
         cuts = {user.id: user.uses[claim.id] for user in self.users(claim)}
         cut = [id for id, where in cuts.items() if where]
         if not claim.repair:
-            return f"No repair was audited, so this cuts {listed(cut)}." if cut else ""
+            return f"No repair was audited, so this cuts the argument for {self.names(cut)}." if cut else ""
         repair = self.claims[claim.repair]
         if repair.verdict != "held":
-            so = f", so this cuts {listed(cut)}" if cut else ""
+            so = f", so this cuts the argument for {self.names(cut)}" if cut else ""
             return f"Our repair did not hold ({repair.outcome}){so}."
-        clauses = ["Our repair held"]
+        sentences = ["We found no counterexample to our repair, which is not a proof of it."]
         if whole := [id for id in cuts if id not in cut]:
-            clauses += [f"and covers its use in {listed(whole)}"]
+            sentences += [f"It would be enough for {self.names(whole)}."]
         if partly := [id for id in cut if id in repair.covers]:
             where = self.regimes(regime for id in partly for regime in cuts[id])
-            clauses += [f"and covers its use in {listed(partly)} except with {where}"]
+            sentences += [f"It would be enough for {self.names(partly)}, except with {where}."]
         if uncovered := [id for id in cut if id not in partly]:
-            clauses += [f"but does not cover its use in {listed(uncovered)}"]
+            sentences += [f"It is not enough for {self.names(uncovered)}."]
         if repair.cut_by:
-            clauses += [f"though its own argument is cut by {listed(repair.cut_by)}"]
-        return ", ".join(clauses) + "."
+            sentences += [f"Its own argument is cut by {self.names(repair.cut_by)}."]
+        return " ".join(sentences)
 
     def regimes(self, names: Iterable[str]) -> str:
         return listed((self.report.regimes[name].title for name in names), "or")
@@ -106,15 +131,6 @@ class Proof:
         met = {part.regime for claim in self.claims.values() for part in claim.parts + claim.readings}
         return [regime for regime in self.report.regimes if regime in met]
 
-    def way(self, parts: list[Part]) -> str:
-        """Where the witnesses of one regime arose, and what they show. It follows the word "fails"."""
-        regime, sources = parts[0].regime, ", ".join(map(source, parts))
-        place = f"{self.within([regime])} ({sources})".lstrip()
-        failed = [p for part in parts for p in part.points if p.state == "violated"]
-        if failed and all(p.steered for p in failed):
-            place += ", on a possible but unlikely path"
-        return f"{place}: {shows(parts)}" if shows(parts) else place
-
     def reading(self, name: str) -> str:
         """The other reading, in words."""
         if name in self.report.readings:
@@ -122,11 +138,11 @@ class Proof:
         rule = name.removeprefix("ties=")
         return "Ties are broken at random." if rule == "random" else f"Ties go to the {rule} action."
 
-
-def changes(claim: Entry, other: Part) -> bool:
-    """Whether another reading, which is tried on the claim's examples alone, gains or loses a refutation."""
-    refuted = [p for p in claim.parts if p.regime == other.regime and p.verdict == "refuted"]
-    if other.verdict == "refuted":
-        return not refuted
-    failed = {p.mdp for part in refuted for p in part.points if p.state == "violated"} - {None}
-    return bool(failed) and (not other.points or any(p.mdp in failed for p in other.points))
+    def _way(self, parts: list[Part]) -> str:
+        """Where the witnesses of one regime arose, and what they show. It follows the word "fails"."""
+        place = self.within([parts[0].regime])
+        place += f" on {listed(map(wording.source, parts))}" if parts[0].mdp else ""
+        failed = [p for part in parts for p in part.points if p.state == "violated"]
+        if failed and all(p.steered for p in failed):
+            place += " on a possible but unlikely path"
+        return f"{place} ({shows(parts)})" if shows(parts) else place

@@ -1,7 +1,8 @@
-"""An audit in the terminal: the verdicts, the findings, and where the rest was written."""
+"""An audit in the terminal: a summary that fits on a screen and, if asked for, a table of all the claims."""
 
 import shutil
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,13 @@ from rich.text import Text
 
 from verify.audits.records import Entry, Report
 from verify.base.console import print_table, say
-from verify.base.text import counted, printable, ratio
-from verify.report import wording
-from verify.report.findings import findings, tally
+from verify.base.text import printable, ratio
+from verify.report import notes, wording
+from verify.report.findings import findings, headline, survivals, tally
 from verify.report.proof import Proof
 
+MOST_LINES = 40
+FEW = 8  # if no more claims than this held, each gets a line
 STYLES = {
     "refuted": "bold red",
     "diverges": "bold red",
@@ -24,32 +27,73 @@ STYLES = {
     "error": "magenta",
     "skipped": "dim",
 }
+BLANK = [Text()]
 
 
-def print_audit(report: Report, out: Path) -> None:
-    proof = Proof(report)
-    if report.paper.title:
-        _paragraph(report.paper.title, style="bold")
-        say()
+def print_audit(report: Report, out: Path, verbose: bool = False) -> None:
+    """Where the summary would pass its length, the least important blocks are left out."""
+    proof, paper = Proof(report), report.paper
+    head = _lines(paper.title, "bold", most=3) + _lines(wording.byline(paper), most=2)
+    head += BLANK * bool(head) + _lines(f"{headline(proof)}.", "bold")
+    tail = BLANK + _lines(f"{tally(proof)} {wording.HELD}", most=7) + BLANK
+    tail += [Text(printable(f"The report is {Path(out, 'report.html')}"))]
+    tail += [] if verbose else _lines("--verbose prints a table of all the claims.")
+    blocks, body = list(_blocks(proof, out)), list[Text]()
+    while blocks and (verbose or len(head + body + blocks[0] + tail) + 2 <= MOST_LINES):
+        body += blocks.pop(0)
+    if blocks:
+        body += [*BLANK, Text("The report has more.")]
+    _print(head + body)
+    if verbose:
+        _print_everything(proof)
+    _print(tail)
+
+
+def _blocks(proof: Proof, out: Path) -> Iterator[list[Text]]:
+    """Errors come first, since they are the user's to mend."""
+    errors, *undecided = notes.undecided(proof)
+    yield from _note(errors)
+    for i, finding in enumerate(findings(proof), 1):
+        cause = finding.cause
+        sentences = ["A slip:" if cause.slip else "", finding.title, finding.caveat]
+        sentences += [] if cause.witness else [finding.meaning]
+        block = BLANK + _lines(" ".join(filter(None, sentences)), indent=f"{i}. ", most=5)
+        if cause.witness:
+            command = wording.replay_command(str(Path(out, cause.witness)), proof.report.replay_options)
+            block.append(Text(printable(f"   {command}"), "cyan"))
+        yield block
+    if said := survivals(proof):
+        yield BLANK + _lines(" ".join(said))
+    for note in undecided:
+        yield from _note(note)
+    if len(held := [claim for claim in proof.papers + proof.ours if claim.verdict == "held"]) <= FEW:
+        yield from _note(notes.ours(proof))
+        yield from _note(notes.Note("Held.", [f"{wording.name(c)}: {proof.result(c)}" for c in held]))
+
+
+def _note(note: notes.Note) -> Iterator[list[Text]]:
+    for i, line in enumerate(note.lines):
+        yield ([] if i else BLANK + _lines(note.title, "bold")) + _lines(line, indent="  - ", most=4)
+
+
+def _print_everything(proof: Proof) -> None:
     columns = ["verdict", "where", "cases", "worst", *(["known"] if proof.has_runs else [])]
     for title, claims in [("the paper's claim", proof.papers), ("ours, not the paper's", proof.ours)]:
         if claims:
-            print_table([title, *columns], (_row(claim)[: 1 + len(columns)] for claim in claims), left=3)
             say()
+            print_table([title, *columns], (_row(claim)[: 1 + len(columns)] for claim in claims), left=3)
     known = " known: reachable pairs that became known, per run." if proof.has_runs else ""
-    _paragraph(f"worst: the largest measured ÷ claimed.{known}")
-    _print_chances(proof)
+    _print(BLANK + _lines(f"worst: the largest measured ÷ claimed.{known}"))
+    chances = [
+        f"{wording.name(c)}: {wording.chance(c)}" for c in proof.papers + proof.ours if wording.chance(c)
+    ]
+    said = list(notes.undecided(proof))
+    for note in [notes.Note("Failures in sampled runs.", chances), *notes.notes(proof)]:
+        if note not in said:
+            _print([line for block in _note(note) for line in block])
     for claim in proof.claims.values():
         for error in claim.errors:
             say(f"\n{claim.id} raised an error:\n{error.rstrip()}")
-    say()
-    _paragraph(f"{tally(proof)} {wording.HELD}")
-    for finding in findings(proof):
-        say()
-        _paragraph(finding.title, style="bold")
-        for line in finding.lines:
-            _paragraph(f"{line.claim or ''} {line.text}".lstrip(), indent="  - ")
-    _print_files(proof, out)
 
 
 def _row(claim: Entry) -> list[Any]:
@@ -58,40 +102,23 @@ def _row(claim: Entry) -> list[Any]:
         return [claim.id, verdict, "", "–", "–", "–"]
     where = [r for r in claim.where if r != "any" and claim.verdict not in ("held", "vacuous")]
     numbers = [f"{claim.cases:,}", ratio(claim.worst_ratio), wording.known_share(claim.parts)]
-    return [claim.id, verdict, ", ".join(where), *numbers]
+    return [claim.id, verdict, ", ".join(where) if claim.is_counted else "by construction", *numbers]
 
 
-def _print_chances(proof: Proof) -> None:
-    sampled = {wording.name(c): c.statistics for c in proof.papers + proof.ours if c.statistics and c.verdict}
-    rows = [[name, wording.flagged_chance(statistics)] for name, statistics in sampled.items()]
-    if rows:
-        say()
-        print_table(["probabilistic claim", "failures, on the case where it fails most"], rows, left=2)
-    if any(statistics.flagged for statistics in sampled.values()):
-        say()
-        _paragraph(f"† {wording.FLAG}.")
-
-
-def _print_files(proof: Proof, out: Path) -> None:
-    claims = proof.claims.values()
-    witnesses = sum(len(part.witnesses) for c in claims for part in c.parts + c.readings)
-    files = {"report.html": "the report", "audit.json": "all the results", "verdicts.tex": "a LaTeX table"}
-    if witnesses:
-        files["witnesses/"] = f"{counted(witnesses, 'file')} for mormax replay"
-    if figures := sum(bool(claim.figures) for claim in claims):
-        files["figures/"] = f"{counted(figures, 'figure')}, as PNG and PDF"
-    say(f"\nWritten to {out}:")
-    for name, what in files.items():
-        say(f"  {name:14}{what}")
-
-
-def _paragraph(text: str, indent: str = "", style: str = "") -> None:
+def _lines(text: str, style: str = "", indent: str = "", most: int | None = None) -> list[Text]:
     """Wrapped at spaces alone, so that an id stays whole."""
-    lines = textwrap.fill(
+    lines = textwrap.wrap(
         printable(text),
-        min(100, shutil.get_terminal_size().columns),
+        min(max(shutil.get_terminal_size().columns, 60), 100),
         initial_indent=indent,
         subsequent_indent=" " * len(indent),
         break_on_hyphens=False,
+        max_lines=most,
+        placeholder=" …",
     )
-    Console().print(Text(lines, style), soft_wrap=True)
+    return [Text(line, style) for line in lines]
+
+
+def _print(lines: list[Text]) -> None:
+    for line in lines:
+        Console().print(line, soft_wrap=True)

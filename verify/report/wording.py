@@ -1,10 +1,12 @@
 """The phrases for one claim's entry, or one part of it, that every form of the report shares."""
 
+import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable
 
-from verify.audits.records import Entry, Part, Statistics
-from verify.base.text import listed, rounded_up, short
+from verify.audits.records import About, Entry, Exhibit, Part, Statistics
+from verify.base.text import counted, listed, rounded_up, short
 from verify.search.families import Divergence
 
 MARKS = {
@@ -25,15 +27,36 @@ VARIABLES = {
 }
 USUAL = {"any", "standard"}  # the other regimes are special
 HELD = "“Held” means that no counterexample was found. It is not a proof."
-FLAG = "the bound on P is above the claimed probability, so these runs do not confirm it"
+SOURCES = {"family": "a built-in case", "search": "the search"}
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def byline(paper: About) -> str:
+    return ", ".join(filter(None, [listed(paper.authors), paper.citation]))
 
 
 def name(claim: Entry) -> str:
-    return f"{claim.id} (ours)" if claim.ours else claim.id
+    """With the id that ``--only`` takes."""
+    also = [] if claim.name == claim.id else [claim.id]
+    also += ["ours"] if claim.ours else []
+    return f"{claim.name} ({', '.join(also)})" if also else claim.name
 
 
 def source(part: Part) -> str:
-    return f"your MDP {part.mdp}" if part.source == "user" else part.source
+    return SOURCES.get(part.source, f"your MDP {part.mdp}")
+
+
+def replay_command(path: str, options: list[str]) -> str:
+    return shlex.join(["mormax", "replay", f"./{path}" if path[0] == "-" else path, *options])
+
+
+def exhibits(parts: Iterable[Part]) -> list[tuple[Part, Exhibit]]:
+    """The witnesses, the smallest first."""
+    every = [(part, witness) for part in parts for witness in part.witnesses]
+    return sorted(every, key=lambda each: (each[1].size, len(each[1].text)))
 
 
 def ways(claim: Entry) -> dict[str, list[Part]]:
@@ -49,22 +72,26 @@ def shows(parts: list[Part]) -> str:
     return listed(w.shows for part in parts for w in part.witnesses if w.shows)
 
 
-def flagged_chance(statistics: Statistics) -> str:
-    return f"{chance(statistics)} †" if statistics.flagged else chance(statistics)
+def chance(claim: Entry) -> str:
+    """How often a probabilistic claim failed. A refutation stands on its witness, and needs no bound here."""
+    if not (s := claim.statistics) or not claim.verdict or claim.up_to:
+        return ""
+    if claim.has_fallen:
+        return f"{sampled(s)}. The claim allows a chance of {short(s.claimed)}." if s.failures else ""
+    text = f"{sampled(s)}, so P ≤ {rounded_up(s.upper)}. The claim allows {short(s.claimed)}"
+    return f"{text}, which these runs are too few to confirm." if s.flagged else f"{text}."
 
 
-def chance(statistics: Statistics) -> str:
-    s = statistics
-    return f"{s.failures} of {s.runs} runs, P ≤ {rounded_up(s.upper)}, claimed {short(s.claimed)}"
+def sampled(s: Statistics) -> str:
+    return f"{s.failures} of {counted(s.runs, 'run')} on {s.mdp} failed"
 
 
 def growth(found: Divergence) -> str:
-    """It follows the claim's id."""
     (first, low), (last, high) = found.points[0], found.points[-1]
     return (
-        f"diverges: as {found.variable} goes from {short(first)} to {short(last)}, measured ÷ claimed grows "
-        f"from {short(low)} to {short(high)}, with the exponent {found.exponent:.2f}. That is strong "
-        "evidence, and no proof."
+        f"As {found.variable} goes from {short(first)} to {short(last)}, measured ÷ claimed grows from "
+        f"{short(low)} to {short(high)}, with the exponent {found.exponent:.2f}. That is strong evidence, "
+        "and no proof."
     )
 
 
@@ -93,7 +120,7 @@ def unmet(parts: Iterable[Part]) -> Counter[str]:
 def reasons(claim: Entry) -> list[str]:
     """Why a claim was neither refuted nor held."""
     why = {
-        "error": [error.strip().splitlines()[-1] for error in claim.errors],
+        "error": list(map(_cause_of, claim.errors)),
         "skipped": claim.skipped,
         "inconclusive": [doubt for part in claim.parts for doubt in part.doubts],
         "vacuous": [f"it needs {premise}" for premise, _ in unmet(claim.parts).most_common(3)],
@@ -113,3 +140,9 @@ def known_share(parts: Iterable[Part]) -> str:
     if len(set(pairs)) == 1:
         return "{}/{}".format(*pairs[0])
     return f"{int(100 * sum(k / n for k, n in pairs) / len(pairs))}%" if pairs else "–"
+
+
+def _cause_of(traceback: str) -> str:
+    """Its last line, and the line of the claim from which it came."""
+    place = re.search(r'File "(.*?)", (line \d+)', traceback)
+    return traceback.strip().splitlines()[-1] + (f" ({place[1]}, {place[2]})" if place else "")

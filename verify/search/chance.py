@@ -18,6 +18,7 @@ from verify.search.tries import Tried, Tries
 SUSPICIOUS = math.log(1e4)  # the evidence at which a case is handed over to be tested on fresh seeds
 HINT = math.log(3)  # and the least at which it is, if the search ends with nothing better
 MOST_SEEDS = 64  # for a case that has not failed
+NOISY = 0.4  # a ratio that chance moves by this share of itself, or more, needs all the seeds that it can get
 RAREST = 0.02  # the search climbs on no rarer a quantile than this, since it could not see it
 
 
@@ -55,6 +56,7 @@ class Sampling:
             return candidate
         is_noisy = is_chancy(tried) and not (rival and self._is_steady)
         wanted = min(self._tries.budget / (120 * tried.work), MOST_SEEDS) if is_noisy else 1
+        wanted = max(min(wanted, 4), wanted * _noise(rival))
         self._score(candidate)
         while len(candidate.more) < wanted and self._may_beat(candidate, rival):
             self._add_seeds(candidate, len(candidate.more))
@@ -68,6 +70,12 @@ class Sampling:
         seeds, ratios = len(candidate.more), _ratios(candidate)
         if seeds >= 2 and max(ratios) < 1.02 * min(ratios) and (max(ratios) > 0.9 or seeds >= 4):
             return False  # Chance hardly matters here.
+        if (
+            rival
+            and (noise := _noise(rival)) < 1
+            and np.mean(ratios) < np.mean(_ratios(rival)) - 2 * noise / seeds
+        ):
+            return False
         return not rival or candidate.score > rival.score - 4 / seeds
 
     def _pursue(self, candidate: Candidate) -> None:
@@ -141,6 +149,12 @@ def _ratios(candidate: Candidate) -> list[float]:
     """Measured ÷ claimed for each seed. A failure counts as a little above 1, however far it goes."""
     outcomes = [tried.outcome for tried in candidate.more]
     return [math.exp(min(o.closeness, 0.2)) if o.closeness > NO_RATIO else 0 for o in outcomes]
+
+
+def _noise(candidate: Candidate | None) -> float:
+    """From 0 to 1, how much chance moves the ratio. Where it moves it little, few seeds tell cases apart."""
+    ratios = _ratios(candidate) if candidate and len(candidate.more) >= 4 else [0]
+    return min(1, float(np.std(ratios) / np.mean(ratios)) / NOISY) if min(ratios) > 0 else 1
 
 
 def _failures(candidate: Candidate) -> int:

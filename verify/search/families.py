@@ -115,6 +115,7 @@ class Families:
             steps = [end / 2**i for i in range(4, -1, -1)]
         else:
             end = self._furthest(family, 10**0.5, math.inf) * 0.97
+            end = end if self._at(family, end) else end / 10  # The case itself may lie just out of reach.
             steps = [end / 10 ** (i / 2) for i in range(6, -1, -1)]
         if family.limit.is_size and end < SIZES:
             return None

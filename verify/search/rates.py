@@ -58,7 +58,7 @@ class Rates:
                 yield self._judge(self._space.adopted(start)), False
         seen: set[Candidate] = set()
         while True:
-            peaks = [peak for peak in self.climber.peaks if peak not in seen][:1]
+            peaks = [peak for peak in self.climber.peaks if all(_differ(peak, other) for other in seen)][:1]
             cheap = [peak for peak in peaks if peak.tried.work < self._tries.budget / 300]
             yield from ((peak, False) for peak in cheap)
             if self._small:
@@ -68,7 +68,7 @@ class Rates:
                 yield self._judge(small, counted=False), True
             yield from ((peak, False) for peak in peaks if peak not in cheap)
             seen.update(peaks)
-            if len(seen) > 1 or len(seen) == len(self.climber.peaks):
+            if len(seen) > 1 or not peaks:
                 self.climber.run(self._tries.budget / 15)
 
     def _simple(self, peak: Candidate) -> Candidate:
@@ -92,3 +92,8 @@ class Rates:
                 if outside.tried.outcome.state == "unmet" and inside.score > anchor.score - 3 * LOSS:
                     anchor = inside
         return anchor.tried
+
+
+def _differ(peak: Candidate, other: Candidate) -> bool:
+    """Many climbs end in the same corner, and another family through it would fail as the first did."""
+    return abs(peak.score - other.score) > 0.01

@@ -1,7 +1,7 @@
 """Theorem 1 against the rare-state MDP as ε falls: measured mistakes, the bound, and the closed form m/q."""
 
 from dataclasses import asdict, dataclass
-from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,33 +10,40 @@ from matplotlib.axes import Axes
 from verify import load_mdp, run
 from verify.studies import Study, configure, series
 
-EPSILONS = [float(f"{lead}e-{power}") for power in range(1, 7) for lead in (3, 1)][1:]
-RARITY = Fraction(11, 10)  # q ÷ ε
-PARAMETERS: Any = {"gamma": 0.5, "delta": 0.1, "ties": "first"}
+EPSILONS = [float(f"1e-{power}") for power in range(2, 9)]
+RARITY = 8  # q ÷ ε. With 1.1 the bound fails sooner, but not under random ties, which halve each step's loss.
+PARAMETERS: Any = {"gamma": 0.5, "delta": 0.1}
+TIES: dict[str, Any] = {
+    "first": {"marker": "o", "markerfacecolor": "none", "markersize": 7, "label": "ties to the first action"},
+    "last": {"marker": "+", "markersize": 5, "label": "ties to the last action"},
+    "random": {"marker": "^", "label": "random ties"},
+}
 
 
 @dataclass(frozen=True)
 class Row:
     """One run, for infinite time at the paper's m."""
 
+    ties: str
     epsilon: float
     q: float
     m: int
     mistakes_low: int
     mistakes_high: int
-    closed_form: float  # m/q
+    closed_form: float  # m/q, and twice that with random ties
     bound: float
 
 
-def measure(epsilon: float, seed: int) -> Row:
-    result = run(f"rare-state:q={_q(epsilon)}", epsilon=epsilon, seed=seed, **PARAMETERS)
+def measure(ties: Any, epsilon: float, seed: int, rarity: float = RARITY) -> Row:
+    q = float(f"{rarity * epsilon:.3g}")
+    result = run(f"rare-state:q={q}", epsilon=epsilon, ties=ties, seed=seed, **PARAMETERS)
     m, bound = result.setting.m, result.setting.escape_bound
-    low, high = result.mistakes
-    return Row(epsilon, _q(epsilon), m, low, high, m / _q(epsilon), bound)
+    return Row(ties, epsilon, q, m, *result.mistakes, (2 if ties == "random" else 1) * m / q, bound)
 
 
 def sweep(study: Study) -> list[Row]:
-    tasks = [(epsilon, study.seed * len(EPSILONS) + i) for i, epsilon in enumerate(EPSILONS)]
+    cases = list(product(TIES, EPSILONS))
+    tasks = [(*case, study.seed * len(cases) + i) for i, case in enumerate(cases)]
     return study.map(measure, tasks, "Sweeping  ")
 
 
@@ -51,33 +58,26 @@ def formulas() -> tuple[np.ndarray, ...]:
     grid, mdp = np.geomspace(EPSILONS[0], EPSILONS[-1], 501), load_mdp("rare-state")
     settings = [configure(mdp, epsilon=epsilon, **PARAMETERS) for epsilon in grid.tolist()]
     m = np.array([float(s.m) for s in settings])
-    return grid, m, m / (float(RARITY) * grid), np.array([s.escape_bound for s in settings])
+    return grid, m, m / (RARITY * grid), np.array([s.escape_bound for s in settings])
 
 
 def draw_rate(rows: list[Row], study: Study) -> None:
-    """The figure, and its numbers in a CSV file beside it."""
     grid, m, closed, bound = formulas()
-    crossing = grid[closed <= bound].min()
-    with study.figure("theorem-1-rate", (8, 4)) as drawing:
+    crossing, colour = grid[closed <= bound].min(), series(1)["color"]
+    with study.figure("theorem-1-rate", (8, 3.8)) as drawing:
         drawing.suptitle(
-            "Mormax on two states, one of them rare, at the paper's m and for infinite time\n"
-            f"(entered with chance q = {float(RARITY):g}ε; "
-            + "γ = {gamma}, δ = {delta}, ties to the {ties} action)".format(**PARAMETERS),
+            "Mormax on two states, at the paper's m and for infinite time\n"
+            f"(one is entered with chance q = {RARITY}ε; " + "γ = {gamma}, δ = {delta})".format(**PARAMETERS),
             size=10,
         )
         counts, batches = drawing.subplots(1, 2)
-        for axes, unit, units in [(counts, 1, [1] * len(rows)), (batches, m, [row.m for row in rows])]:
-            measured = [row.mistakes_low / u for row, u in zip(rows, units, strict=True)]
-            axes.loglog(
-                [row.epsilon for row in rows],
-                measured,
-                "o",
-                color=series(1)["color"],
-                label="measured",
-                zorder=3,
-            )
-            axes.loglog(grid, closed / unit, color=series(1)["color"], linewidth=1, label="closed form, m/q")
+        for axes, unit in [(counts, 1), (batches, m)]:
             axes.loglog(grid, bound / unit, "--", color="k", label="Theorem 1's bound")
+            axes.loglog(grid, closed / unit, color=colour, linewidth=1, label="closed form, m/q")
+            for ties, look in TIES.items():
+                own = [row for row in rows if row.ties == ties]
+                measured = [row.mistakes_low / (row.m if axes is batches else 1) for row in own]
+                axes.loglog([row.epsilon for row in own], measured, linestyle="", color=colour, **look)
             axes.axvspan(grid[-1] / 1.5, crossing, color="0.91", linewidth=0, zorder=0)
             axes.set(xlabel="accuracy ε", xlim=(grid[0] * 1.5, grid[-1] / 1.5))
             axes.minorticks_off()
@@ -85,7 +85,6 @@ def draw_rate(rows: list[Row], study: Study) -> None:
         counts.legend(loc="upper left")
         batches.set(ylabel="mistakes ÷ m, where m = Õ(ε⁻²)")
         _annotate(batches, rows, crossing)
-    _write_rows(rows, study)
 
 
 def _annotate(axes: Axes, rows: list[Row], crossing: float) -> None:
@@ -93,35 +92,21 @@ def _annotate(axes: Axes, rows: list[Row], crossing: float) -> None:
         axes.text(x, y, text, transform=axes.transAxes, size=8.5, **style)
 
     measured, claimed = exponent(rows, "mistakes_low"), exponent(rows, "bound")
-    note(0.03, 0.7, f"bound: exponent {claimed:.2f},\nall from logarithms")
-    note(
-        0.16,
-        0.035,
-        f"measured: exponent {measured:.2f},\nso mistakes grow as $ε^{{-{2 + measured:.2f}}}$",
-        color="#A04400",
-    )
+    note(0.03, 0.56, f"bound: exponent {claimed:.2f},\nall from logarithms")
+    growth = f"measured: exponent {measured:.2f},\nso mistakes grow as $ε^{{-{2 + measured:.1f}}}$"
+    note(0.16, 0.035, growth, color="#A04400")
     mantissa, power = f"{crossing:.1e}".split("e")
-    note(0.985, 0.36, f"bound fails\nbelow ε =\n${mantissa}×10^{{{int(power)}}}$", ha="right")
-    last = rows[-1]
-    times = f"{last.mistakes_low / last.bound:.0f} × bound"
-    axes.annotate(
-        times,
-        (last.epsilon, last.mistakes_low / last.m),
-        (-8, 0),
-        textcoords="offset points",
+    note(
+        0.985,
+        0.26,
+        f"the bound fails\nfor every rule below\nε = ${mantissa}×10^{{{int(power)}}}$",
         ha="right",
-        va="center",
-        size=8.5,
     )
 
 
-def _write_rows(rows: list[Row], study: Study) -> None:
+def write_rows(rows: list[Row], study: Study) -> None:
     table = [asdict(row) | {"mistakes_over_bound": row.mistakes_low / row.bound} for row in rows]
     study.write(
         "theorem-1-rate",
         [{k: f"{x:.6g}" if isinstance(x, float) else x for k, x in row.items()} for row in table],
     )
-
-
-def _q(epsilon: float) -> float:
-    return float(RARITY * Fraction(str(epsilon)))

@@ -1,4 +1,4 @@
-"""One run from start to end, as the proof's instruments see it."""
+"""Runs from start to end, as the proof's instruments see them."""
 
 import math
 
@@ -15,7 +15,7 @@ BRIEF = 1e-4  # of the time so far
 def draw_timeline(run: Run, study: Study) -> None:
     """Time runs in batches of m steps, on a logarithmic axis: the last updates come long after the first."""
     s = run.setting
-    t = np.array([*(span.t for span in run.spans if span.steps < math.inf), run.steps], dtype=float) / s.m
+    t = _edges(run)
     with study.figure("timeline", (7, 7.4)) as drawing:
         drawing.suptitle(
             f"{run.agent} on {run.mdp.name}: γ = {s.gamma:g}, ε = {s.epsilon:g}, "
@@ -32,6 +32,34 @@ def draw_timeline(run: Run, study: Study) -> None:
         drawing.align_ylabels()
 
 
+def draw_nice_sets(runs: dict[str, Run], study: Study) -> None:
+    """A column for each run, by its title."""
+    with study.figure("nice-set", (8, 4.2)) as drawing:
+        grid = drawing.subplots(3, len(runs), sharex="col", height_ratios=[0.45, 1.3, 0.9])
+        for (title, run), panels in zip(runs.items(), grid.T, strict=True):
+            t = _edges(run)
+            for draw, axes in zip([_updates, _sets, _escape], panels, strict=True):
+                draw(axes, run, t)
+            panels[0].set(title=f"{title}\n(N = {run.mdp.N}, K = {run.mdp.K}, m = {run.setting.m:,})")
+            panels[-1].set(
+                xscale="log" if t[-1] > 1000 else "linear", xlim=(0.7, t[-1]), xlabel="steps t ÷ m"
+            )
+        marks = {
+            label: mark
+            for axes in grid.flat
+            for mark, label in zip(*axes.get_legend_handles_labels(), strict=True)
+        }
+        shown = {label: mark for label, mark in marks.items() if "$" in label}
+        drawing.legend(shown.values(), shown, loc="outside lower center", ncols=len(shown))
+        drawing.align_ylabels()
+
+
+def _edges(run: Run) -> np.ndarray:
+    """The start of each span that ends, and the end of the last, in batches of m steps."""
+    starts = [span.t for span in run.spans if span.steps < math.inf]
+    return np.array([*starts, run.steps], dtype=float) / run.setting.m
+
+
 def _updates(axes: Axes, run: Run, t: np.ndarray) -> None:
     for accepted, marker in [(True, "|"), (False, "x")]:
         times = [update.t / run.setting.m for update in run.updates if update.accepted == accepted]
@@ -44,6 +72,7 @@ def _sets(axes: Axes, run: Run, t: np.ndarray) -> None:
     beliefs = [span.belief for span in run.spans[: len(t) - 1]]
     known, nice = [b.known.sum() for b in beliefs], [run.nice(b).sum() for b in beliefs]
     axes.stairs(nice, t, fill=True, color=series(5)["color"], alpha=0.55, label="nice, $|L_t|$")
+    axes.stairs(known, t, baseline=nice, fill=True, color=series(1)["color"], label="known, not in $L_t$")
     axes.stairs(known, t, baseline=None, color="k", linewidth=1.3, label="known, $|K_t|$")
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes.set(ylabel="pairs")
@@ -73,7 +102,9 @@ def _escape(axes: Axes, run: Run, t: np.ndarray) -> None:
     seen = np.diff(t) > BRIEF * t[1:]
     edges = [0, *t[1:][seen]]
     axes.stairs(high[seen], edges, baseline=low[seen], fill=True, color=series(2)["color"], alpha=0.35)
-    axes.stairs(low[seen], edges, baseline=None, color=series(2)["color"], linewidth=1.6, label="$e_t$")
+    axes.stairs(
+        low[seen], edges, baseline=None, color=series(2)["color"], linewidth=1.6, label="escape, $e_t$"
+    )
     if len(unsure := np.flatnonzero(~seen & (high - low > 0.01))):
         label = f"only bracketed, for\n{short(sum(spans[i].steps for i in unsure))} steps in all"
         axes.plot(t[unsure], (low + high)[unsure] / 2, "d", color="k", markersize=3.5, label=label)

@@ -6,7 +6,7 @@ batch began. At the end of an attempt the row is adopted exactly when it lowers 
 
 import numpy as np
 
-from lemmas.mormax.constants import eps2, make_sense, usual_bound
+from lemmas.mormax.constants import eps2, make_sense
 from verify import Agent, Array, Event, Number, Setting, log, require
 
 
@@ -14,12 +14,19 @@ def most_adoptions(s: Setting) -> Number:
     return s.N * s.K * s.vmax / (s.gamma * eps2(s))
 
 
-def most_non_nice_visits(s: Setting) -> Number:
-    return 2 * s.m * (most_adoptions(s) + s.N * s.K)
+def most_mistakes(s: Setting, residuals: Number, margin: Number) -> Number:
+    """Step 6 of proof.md: the steps with Vmax·Y_t above ``margin``, if Σ c_s ≤ Vmax·residuals."""
+    discount = 1 - s.gamma
+    return (
+        2
+        * s.vmax
+        / (margin * discount)
+        * (residuals + s.N + 2 / discount + 2 * log(2 / s.delta) / discount**2)
+    )
 
 
 class MormaxFresh(Agent):
-    caveat = "allowed is the claim fresh-mistakes, which rests on a proof sketch"
+    caveat = "allowed is fresh-theorem, whose proof is ours and has not been peer-reviewed"
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -32,8 +39,8 @@ class MormaxFresh(Agent):
 
     @staticmethod
     def mistake_bound(s: Setting) -> Number:
-        require(make_sense(s) and s.bound == "standard", "ε < Vmax, δ₁ < 1 and Vmax ≥ Rmax/(1−γ)")
-        return usual_bound(s, most_non_nice_visits(s) + most_adoptions(s))
+        require(make_sense(s) and not s.learn_rewards, "ε < Vmax, δ₁ < 1 and known rewards")
+        return most_mistakes(s, 2 * s.m * s.N * s.K, 4 * s.epsilon / 5)
 
     def wants(self) -> Array:
         return self.attempt | self.changed

@@ -28,7 +28,7 @@ def draw_sketch(rng: Random, small: float, most_pairs: int) -> Sketch:
 
 def draw_dice(rng: Random, small: float) -> Sketch:
     """Every pair rolls the same die, and every other state pays. No batch is noisier than one of these."""
-    N, K = rng.choice([2, 2, 2, 3, 4, 8]), rng.choice([1, 1, 2, 4, 8, 16])
+    N, K = rng.choice([2, 2, 2, 2, 3, 4, 8, 8, 20, 48]), rng.choice([1, 1, 2, 4, 8, 16])
     pays = np.arange(N) % 2 == rng.randrange(2)
     share = rng.choice([0.5, 0.5, 0.5, small, 1 - small])
     row = np.where(pays, share / pays.sum(), (1 - share) / (~pays).sum())

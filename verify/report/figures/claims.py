@@ -29,20 +29,17 @@ class Mark(NamedTuple):
     low: float
     high: float
     claimed: float
+    ratio: float | None
 
     @property
     def measured(self) -> float:
         """The end of the bracket that the case's result rests on."""
         return self.low if self.over else self.high
 
-    @property
-    def ratio(self) -> float | None:
-        return self.measured / self.claimed if self.claimed > 0 else None
-
 
 def points(claim: Entry) -> list[Mark]:
     return [
-        Mark(part.regime, p.state == "violated", p.low, p.high, p.claimed)
+        Mark(part.regime, p.state == "violated", p.low, p.high, p.claimed, p.ratio)
         for part in claim.parts
         for p in part.points
     ]
@@ -74,7 +71,8 @@ def draw_claim(claim: Entry, titles: dict[str, str], path: Path, pdf: bool) -> N
     with warnings.catch_warnings(), figure(path, (6.4, 3.3), pdf) as drawing:
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # of a user's text; it is drawn as a box
         drawing.set_layout_engine(None)  # a fixed layout halves the time
-        title = f"{_fitted(claim.id, 48)}{' (ours)' if claim.ours else ''}: {claim.verdict}"
+        title = f"{_fitted(claim.name, 48)}{' (ours)' if claim.ours else ''}: {claim.verdict}"
+        title += "" if claim.is_counted else " by construction"
         drawing.text(0.015, 0.975, title, size=11, va="top")
         drawing.text(0.015, 0.912, _fitted(f"Measured: {claim.quantity}", 88), va="top")
         _beside(drawing.add_axes((0.11, 0.215, 0.32, 0.61)), cases)

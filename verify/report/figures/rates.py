@@ -18,5 +18,5 @@ def draw_divergence(claim: Entry, found: Divergence, path: Path, pdf: bool) -> N
         axes.loglog(x, fitted, color="k", linewidth=1, label=f"fit, with exponent {found.exponent:.2f}")
         axes.loglog(x[[0, -1]], ratios[[0, 0]], ":", color="0.4", label="what the claimed rate allows")
         axes.set(xlabel=literal(found.variable), ylabel="measured ÷ claimed")
-        axes.set_title(literal(f"{claim.id[:48]}: diverges"), loc="left", size=11)
+        axes.set_title(literal(f"{claim.name[:48]}: diverges"), loc="left", size=11)
         axes.legend(loc="upper left")
