@@ -13,6 +13,7 @@ from verify.audits.loading import load_claims
 STORED = Path(__file__).parent / "stored" / "format-1"
 WITNESSES = json.loads(gzip.decompress((STORED / "witnesses.json.gz").read_bytes()))
 AUDIT = json.loads(gzip.decompress((STORED / "audit.json.gz").read_bytes()))
+WITHDRAWN = ("eq-7", "failure-f2", "rmax-special-case")
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,8 @@ def test_each_witness_confirms(group, name):
     file = STORED / f"{group}.py"
     result = verify.replay(WITNESSES[group][name], claims=file if file.exists() else None)
     assert result.confirmed, result.text
+    if result.claim in WITHDRAWN:
+        assert result.caveat.startswith("It refutes only the other reading") and result.caveat in result.text
 
 
 def test_the_example_gives_the_same_verdicts_and_the_same_witness_files():
@@ -50,9 +53,15 @@ def keys(value, path=""):
 def test_an_audit_has_every_key_and_verdict_that_it_had():
     new = verify.audit("tight-cycle", gamma=0.5, epsilon=0.05, vmax="tight", effort=0.02)
     assert keys(AUDIT) - keys(new.document) == set()
+    changed = {old["id"] for old in AUDIT["claims"] if new[old["id"]]["verdict"] != old["verdict"]}
+    assert changed == {
+        "failure-f2",
+        "rmax-special-case",
+        "eq-1",
+    }  # eq-1 now leaves out runs in F″, like this.
     for old in AUDIT["claims"]:
-        same = ("verdict", "status", "where", "witnesses", "cut_by", "cut_in", "repair")
-        assert [new[old["id"]][key] for key in same] == [old[key] for key in same], old["id"]
+        same = ("status", "where", "witnesses", "repair")
+        assert old["id"] in changed or all(new[old["id"]][key] == old[key] for key in same), old["id"]
 
 
 @pytest.mark.parametrize(

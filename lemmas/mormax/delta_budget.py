@@ -7,7 +7,7 @@ QUANTITY = "sum of the failure probabilities"
     "delta-budget",
     source="§3.4",
     any_m=True,
-    examples=[example("tight-cycle", gamma=0.001, epsilon=0.1, shows="a γ so small that ε₂ > Vmax")],
+    examples=[example("tight-cycle", gamma=0.001, epsilon=0.1, shows="a tiny γ")],
     quantity=QUANTITY,
 )
 def delta_budget(case: Case) -> Checks:

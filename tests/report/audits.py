@@ -65,23 +65,28 @@ def toy_claims():
     ]
 
 
+def folder():
+    out = Path(tempfile.mkdtemp(), "my audit")
+    atexit.register(shutil.rmtree, out.parent)
+    return out
+
+
 @cache
 def toy():
     """The audit, and the folder in which it is saved."""
-    out = Path(tempfile.mkdtemp(), "my audit")
-    atexit.register(shutil.rmtree, out.parent)
+    out = folder()
     return audit(claims=toy_claims(), out=out), out
 
 
 @cache
 def paper():
-    """On the claims' own examples alone, which is quick."""
-    ids = ("theorem-1", "eq-1", "footnote-2", "lemma-2.tails")
-    claims = [c for c in load_claims("lemmas") if c.id in ids]
-    readings = ("line-19", "ties=random")
-    return audit(
-        claims=[
-            replace(c, only_examples=True, readings=tuple(r for r in c.readings if r in readings))
-            for c in claims
-        ]
-    )
+    """The claims that fall and a few that hold, on their own examples where they have any, which is quick."""
+    ids = ["theorem-1", "eq-1", "non-nice-visits", "eq-4", "lemma-5", "model-definition", "delta-budget"]
+    ids += ["footnote-2", "eq-7", "sparse-space", "lemma-4", "lemma-2.tails", "fresh-theorem"]
+    readings = ("line-19", "ties=random", "listing")
+    claims = [
+        replace(c, only_examples=bool(c.examples), readings=tuple(r for r in c.readings if r in readings))
+        for c in load_claims("lemmas")
+        if c.id in ids
+    ]
+    return audit(claims=claims, effort=0.1)

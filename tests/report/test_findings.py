@@ -1,64 +1,121 @@
 import copy
 import re
+from dataclasses import replace
 
 from tests.report.audits import AWKWARD, entry, large, paper, small, stated, toy
-from verify import at_most, audit, claim
-from verify.audits.records import Point
-from verify.report.findings import GROUPS, UNDECIDED, findings, tally
+from verify import Fault, Paper, at_most, audit, claim
+from verify.report import wording
+from verify.report.findings import findings, headline, survivals, tally
+from verify.report.notes import UNDECIDED, notes
 from verify.report.proof import Proof
 
 
-def said(result):
-    return {
-        finding.title: [f"{line.claim or ''} {line.text}".strip() for line in finding.lines]
-        for finding in findings(Proof(result.report))
+def found(result):
+    return {tuple(finding.cause.claims): finding for finding in findings(Proof(result.report))}
+
+
+def noted(result):
+    return dict(notes(Proof(result.report)))
+
+
+def of_a_paper(claims, **words):
+    own = Paper("A paper", **words)
+    return audit(claims=[replace(each, paper=own) for each in claims])
+
+
+def test_the_papers_faults_are_counted_by_cause():
+    assert headline(Proof(paper().report)) == "The audit found 3 faults and 3 slips"
+    assert {ids: (f.cause.slip, f.cause.depends_on) for ids, f in found(paper()).items()} == {
+        ("theorem-1",): (False, []),
+        ("non-nice-visits", "eq-1"): (False, []),
+        ("theorem-1", "non-nice-visits", "eq-4"): (False, ["line-19"]),
+        ("lemma-5",): (True, []),
+        ("model-definition",): (True, []),
+        ("delta-budget",): (True, []),
     }
 
 
-def test_the_theorem_comes_first_with_its_two_failures_apart():
-    title, (rate, lock) = next(iter(said(paper()).items()))
-    assert title == "theorem-1 is refuted, in 2 separate ways."
-    assert "standard Vmax (family): the rate in ε" in rate and "2.39 times" in rate and "certificate" in rate
-    assert "stands under the 2 other readings" in rate
-    assert "tight Vmax (family)" in lock and "measured ∞" in lock and "depends on a reading: line-19" in lock
+def test_the_rate_is_shown_by_its_certificate_and_only_the_lock_has_a_caveat():
+    rate, _, lock, *_ = every = list(found(paper()).values())
+    assert paper().witnesses[rate.cause.witness]["evidence"]["kind"] == "certificate"
+    assert [f for f in every if f.caveat] == [lock] and "Line 19" in lock.caveat
 
 
-def test_the_case_that_is_quoted_is_the_one_that_the_certificate_is_about():
-    result = copy.deepcopy(paper())
-    entry(result, "theorem-1").parts[0].points.append(Point("violated", 9.0, 9.0, 1.0, 9.0, 1, 1))
-    assert "On rare-state" in said(result)["theorem-1 is refuted, in 2 separate ways."][0]
+def test_a_declared_fault_is_told_only_with_its_evidence():
+    faults = [Fault("Seen.", "", "", shows="one"), Fault("Unseen.", "", "", shows="two", claims=["c"])]
+    claims = [
+        stated("a", large, shows="one"),
+        stated("b", large, shows="one"),
+        stated("c", small, shows="two"),
+    ]
+    result = of_a_paper([*claims, stated("d", large)], faults=faults)
+    assert {ids: f.title for ids, f in found(result).items()} == {
+        ("a", "b"): "Seen.",
+        ("d",): "d is refuted.",
+    }
 
 
-def test_only_readings_that_turn_a_finding_are_told():
-    lost, gained = said(paper())["Another reading of the paper changes these findings."]
-    assert lost.startswith("line-19") and lost.endswith("no longer refute theorem-1 with tight Vmax.")
-    assert gained.startswith("ties=random") and "refutes footnote-2" in gained
+def test_claims_that_fall_to_one_case_are_one_fault_if_one_rests_on_the_other():
+    result = audit(
+        claims=[stated("top", large, rests_on=["base"]), stated("base", large), stated("far", large)]
+    )
+    assert list(found(result)) == [("top", "base"), ("far",)]
+
+
+def test_nothing_is_said_to_survive_if_it_fell_or_its_argument_did():
+    claims = [stated("a", small), stated("b", large), stated("c", small, rests_on=["b"])]
+    result = of_a_paper(claims, survives={id: f"{id} survives." for id in "abcd"})
+    assert survivals(Proof(result.report)) == ["a survives."]
+
+
+def test_claims_have_the_papers_names_and_order():
+    proof = Proof(paper().report)
+    assert [c.name for c in proof.papers if c.name[:3] in ("The", "Eq.", "Lem")] == [
+        "Theorem 1", "Eq. 1", "Eq. 4", "Lemma 4", "Lemma 5", "Eq. 7",
+    ]  # fmt: skip
+
+
+def test_the_other_readings_result_stands_beside_a_verdict():
+    proof = Proof(paper().report)
+    said = {id: proof.other_readings(claim) for id, claim in proof.claims.items()}
+    assert {id for id in said if said[id]} == {"theorem-1", "non-nice-visits", "eq-4", "eq-7", "footnote-2"}
+    assert said["eq-7"].startswith("It is refuted with tight Vmax") and paper().verdicts["eq-7"] == "held"
+    assert said["eq-4"].startswith("Its example with tight Vmax goes away") and "Line 19" in said["eq-4"]
+    assert "at random" in said["footnote-2"]
 
 
 def test_a_refutation_that_needs_a_steered_path_says_so():
-    titles = [title for title, lines in said(paper()).items() if "unlikely path" in " ".join(lines)]
-    assert titles == ["eq-1 is refuted."]
+    proof = Proof(paper().report)
+    steered = [id for id, claim in proof.claims.items() if "unlikely path" in proof.result(claim)]
+    assert steered == ["eq-1", "non-nice-visits"]
+
+
+def test_the_witness_that_needs_no_reading_comes_first():
+    (part, _), *_ = wording.exhibits(entry(paper(), "theorem-1").parts)
+    assert part.regime == "standard"
 
 
 def test_a_gap_a_special_regime_and_a_slip_are_told_apart():
-    lines = said(toy()[0])
-    assert lines[GROUPS[0]] == [
-        f"gap fails with standard Vmax (family): {AWKWARD}. "
-        "Our repair held, but does not cover its use in middle."
-    ]
-    assert lines[GROUPS[1]] == [
-        "edge fails with tight Vmax (family). No repair was audited, so this cuts main."
-    ]
-    assert lines[GROUPS[3]] == [
-        "slip fails with standard Vmax (family). Our repair held, and covers its use in main."
-    ]
+    said = {ids[0]: finding for ids, finding in found(toy()[0]).items()}
+    assert said["gap"].weight.endswith("which is not a proof of it. It is not enough for middle.")
+    assert said["slip"].weight.endswith("It would be enough for Theorem 9.")
+    assert said["edge"].title == "edge is refuted with tight Vmax."
+    assert said["edge"].weight == "No repair was audited, so this cuts the argument for Theorem 9."
 
 
 def test_a_statement_is_kept_apart_from_its_argument():
-    lines = said(toy()[0])
-    assert re.fullmatch(r"main held in \d+ cases?, although its argument is cut.", next(iter(lines)))
-    assert lines["Held, although the argument for it is cut."] == ["middle is cut by gap with standard Vmax."]
-    assert ["Its argument: rests on empty (vacuous)."] in lines.values()
+    theorem, middle = noted(toy()[0])["Held, although the argument for it is cut."]
+    assert theorem.startswith("Theorem 9 (main): cut by") and middle.startswith("middle: cut by")
+    assert Proof(toy()[0].report).argument(entry(toy()[0], "side")).text == "rests on empty (vacuous)"
+
+
+def test_what_is_true_by_construction_is_not_counted():
+    result = audit(claims=[stated("a", small), stated("b", small, by_construction="It must.")])
+    assert tally(Proof(result.report)) == (
+        "1 claim of the paper: 1 held. Not counted, as true by construction: 1 claim."
+    )
+    broken = audit(claims=[stated("b", large, by_construction="It must.")])
+    assert tally(Proof(broken.report)) == "1 claim of the paper: 1 refuted."
 
 
 def test_ours_are_never_counted_as_the_papers():
@@ -66,13 +123,12 @@ def test_ours_are_never_counted_as_the_papers():
         "9 claims of the paper: 3 refuted, 4 held, 1 vacuous, 1 raised an error. "
         "3 claims of ours, not the paper's: 1 refuted, 2 held."
     )
-    titles = [title for title, lines in said(toy()[0]).items() if "guess_ż" in " ".join(lines)]
-    assert titles == ["Statements of ours, which the paper does not make."]
+    assert not any("guess_ż" in ids for ids in found(toy()[0]))
 
 
 def test_errors_and_unmet_premises_are_named():
-    lines = said(toy()[0])
-    assert lines[UNDECIDED["error"]] == [f"raises: ValueError: {AWKWARD}."]
+    lines = noted(toy()[0])
+    assert lines[UNDECIDED["error"]][0].startswith(f"raises: ValueError: {AWKWARD} (")
     assert lines[UNDECIDED["vacuous"]] == ["empty: it needs a blue moon."]
 
 
@@ -81,8 +137,8 @@ def test_skipped_claims_are_named_with_the_reason():
     empty = entry(result, "empty")
     empty.verdict, empty.status, empty.skipped = None, "skipped", ["too long"]
     entry(result, "sound").skipped = ["too long"]
-    assert said(result)[UNDECIDED["skipped"]] == ["sound: in some cases, too long.", "empty: too long."]
-    assert UNDECIDED["vacuous"] not in said(result)
+    assert set(noted(result)[UNDECIDED["skipped"]]) == {"sound: in some cases, too long.", "empty: too long."}
+    assert UNDECIDED["vacuous"] not in noted(result)
 
 
 def test_a_repair_that_fails_covers_nothing():
@@ -91,7 +147,7 @@ def test_a_repair_that_fails_covers_nothing():
         stated("b", large),
         stated("b.repaired", large, covers=["a"]),
     ]
-    assert said(audit(claims=claims))[GROUPS[0]][0].endswith("did not hold (refuted), so this cuts a.")
+    assert found(audit(claims=claims))["b",].weight.endswith("(refuted), so this cuts the argument for a.")
 
 
 def test_a_users_mdp_is_named_with_its_known_pairs_and_its_parameters():
@@ -105,13 +161,10 @@ def test_a_users_mdp_is_named_with_its_known_pairs_and_its_parameters():
 
     claims = [little, likely]
     result = audit("coin", claims=claims, agent="rmax", m=5, gamma=0.5)
-    lines = [line for lines in said(result).values() for line in lines]
-    assert "learns-little fails with standard Vmax (your MDP coin)." in lines
-    assert "coin: 2 of 2 reachable pairs became known." in lines
-    n = result["likely"]["cases"]
-    [upper] = re.findall(
-        rf"likely failed in 0 of {n} runs, P ≤ (.*), claimed 1e-6 \(on coin\)", " ".join(lines)
-    )
+    assert found(result)["learns-little",].meaning.startswith("It fails with standard Vmax on your MDP coin.")
+    assert ["coin: 2 of 2 reachable pairs became known."] in noted(result).values()
+    n, said = result["likely"]["cases"], wording.chance(entry(result, "likely"))
+    [upper] = re.findall(rf"0 of {n} runs on coin failed, so P ≤ (.*)\. The claim allows 1e-6", said)
     assert 0 <= float(upper) - (1 - 0.01 ** (1 / n)) < 1e-3
     assert "speak only of coin" in tally(Proof(result.report))
     assert tally(Proof(result.report)).endswith("tried with the agent rmax, m = 5 and gamma = 0.5.")

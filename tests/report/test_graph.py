@@ -25,6 +25,10 @@ def test_each_step_is_drawn_as_it_stands():
     assert sorted(node.claim.id for node in graph.nodes) == sorted(claim.id for claim in proof.papers)
 
 
+def below(id, uses):
+    return {each for use in uses[id] for each in {use, *below(use, uses)}}
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_any_proof_is_laid_out_with_no_overlap(seed):
     rng, like = random.Random(seed), entry(toy()[0], "sound")
@@ -33,7 +37,8 @@ def test_any_proof_is_laid_out_with_no_overlap(seed):
     add_support(claims, ["standard"])
     graph = layout(Proof(replace(toy()[0].report, claims=claims)), claims)
     nodes = {node.claim.id: node for node in graph.nodes}
-    assert nodes.keys() == uses.keys() and len(graph.edges) == sum(map(len, uses.values()))
+    drawn = {id: [edge.use for edge in graph.edges if edge.user == id] for id in nodes}
+    assert nodes.keys() == uses.keys() and all(below(id, drawn) == below(id, uses) for id in uses)
     assert all(nodes[edge.user].x + WIDTH < nodes[edge.use].x for edge in graph.edges)
     assert all(0 <= n.x <= graph.width - WIDTH and 0 <= n.y <= graph.height - HEIGHT for n in graph.nodes)
     assert all(abs(a.x - b.x) > WIDTH or abs(a.y - b.y) > HEIGHT for a, b in combinations(graph.nodes, 2))

@@ -1,49 +1,133 @@
+import json
 import re
 import shlex
 import shutil
+from collections import defaultdict
 from html import unescape
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
-from tests.report.audits import paper, toy, toy_claims
+from tests.report.audits import folder, paper, toy, toy_claims
 from verify import replay
 from verify.report.page import page
 
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+SCREEN = {"width": 1280, "height": 800}
 
 
 @pytest.fixture(scope="module")
-def opened():
-    """The toy audit's report in a browser, and all that it asked for."""
+def browser():
     if not BROWSER:
         pytest.skip("no Chromium on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER, args=["--no-sandbox"])
-        tab, requests = browser.new_page(offline=True), []
-        tab.on("request", lambda request: requests.append(request.url))
-        tab.goto((toy()[1] / "report.html").as_uri())
-        yield tab, requests
-        browser.close()
+        yield playwright.chromium.launch(executable_path=BROWSER)
+
+
+@pytest.fixture(scope="module")
+def saved():
+    paper().save(out := folder())
+    return out
+
+
+def open_alone(browser, out, tmp_path):
+    """A copy of the report with no file beside it, offline, and all that it asks for."""
+    tab, requests = browser.new_page(offline=True, viewport=SCREEN), []
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.goto(Path(shutil.copy(out / "report.html", tmp_path)).as_uri())
+    return tab, requests
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """The toy audit's report."""
+    return open_alone(browser, toy()[1], tmp_path)
+
+
+@pytest.fixture
+def mormax(browser, saved, tmp_path):
+    return open_alone(browser, saved, tmp_path)[0]
+
+
+def unfold(tab):
+    tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
 
 
 def test_it_is_one_file_with_its_figures_inside(opened):
     tab, requests = opened
     assert [url for url in requests if not url.startswith("data:")] == [tab.url]
-    assert tab.evaluate("[...document.images].map(image => image.naturalWidth)") == [1024]
-    assert tab.locator("h2").all_inner_texts() == [
-        "Findings",
-        "The proof",
-        "Claim by claim",
-        "How it was made",
-    ]
+    assert set(tab.evaluate("[...document.images].map(image => image.naturalWidth)")) == {1024}
+
+
+def test_the_first_screen_tells_the_story(mormax):
+    shown = mormax.locator("h1, .masthead p, .finding.fault, .finding.slip, #survives, .beside img")
+    assert shown.count() == 10
+    assert all((box := each.bounding_box())["y"] + box["height"] <= SCREEN["height"] for each in shown.all())
+    text = " ".join(shown.all_inner_texts())
+    assert all(
+        words in text for words in ["Model-based", "Szepesvári", "ε⁻²", "ε⁻³", "Line 19", "peer-reviewed"]
+    )
+
+
+def test_the_filter_and_a_link_to_what_it_hides(mormax):
+    def names():
+        return mormax.locator(".claim:visible h4").all_inner_texts()
+
+    mormax.fill("#filter input", "lemma")
+    assert names() == ["Lemma 4", "Lemma 5", "Lemma 2, by exact tails"]
+    mormax.select_option("#filter select", "refuted")
+    assert names() == ["Lemma 5"] and not mormax.locator(".witness:visible").count()
+    mormax.locator(".fault").first.get_by_text("the counterexample").click()
+    assert "closed form" in mormax.inner_text(":target") and "Theorem 1" in names()
+
+
+def test_a_lone_page_gives_each_witness_and_the_table(mormax, saved):
+    unfold(mormax)
+    files = {}
+    for link in mormax.locator("a[download]").all()[:4]:
+        with mormax.expect_download() as download:
+            link.click()
+        files[download.value.suggested_filename] = Path(download.value.path()).read_bytes()
+    assert mormax.locator("a[download]").count() == 1 + len(paper().witnesses)
+    assert files.pop("verdicts.tex") == (saved / "verdicts.tex").read_bytes()
+    assert len(files) == 3 and all(replay(json.loads(content)).confirmed for content in files.values())
+
+
+def test_a_witness_has_a_drawing_of_its_mdp(mormax):
+    mormax.click("#claim-eq-1 summary")
+    drawing = mormax.locator("#claim-eq-1 .mdp").first
+    moves = [arrow.get_attribute("data-move") for arrow in drawing.locator(".arrow").all()]
+    assert drawing.is_visible() and sorted(moves) == ["0 1", "0 2", "1 0", "2 0"]
+    assert "1e-6" in drawing.text_content()
+
+
+def test_a_held_claim_shows_what_was_searched(mormax):
+    unfold(mormax)
+    low, high = paper()["lemma-4"]["searched"]["N"]
+    assert f"N from {low} to {high}" in mormax.inner_text("#claim-lemma-4")
+
+
+def test_the_dark_theme(opened):
+    tab, _ = opened
+    for scheme, is_dark in [("light", False), ("dark", True)]:
+        tab.emulate_media(color_scheme=scheme)
+        colours = tab.evaluate("(s => [s.backgroundColor, s.color])(getComputedStyle(document.body))")
+        ground, ink = (int(re.findall(r"\d+", colour)[0]) for colour in colours)
+        assert (ground < ink) == is_dark and abs(ground - ink) > 180
+
+
+def test_it_prints_on_few_pages_with_the_statements(mormax):
+    mormax.emulate_media(media="print")
+    assert mormax.locator(".statement:visible").count() == len(paper().verdicts)
+    assert 2 <= len(re.findall(rb"/Type /Page\b", mormax.pdf())) <= 6
 
 
 def test_users_text_is_shown_and_is_not_markup(opened):
     tab, _ = opened
-    assert tab.locator("#own, script, math [href], math [style]").count() == 0
-    assert '<b id="own">[red]50% & $5_a^b' in tab.inner_text("#claim-gap header")
+    unfold(tab)
+    assert tab.locator("#own, math [href], math [style]").count() == 0 and tab.locator("script").count() == 1
+    assert '<b id="own">[red]50% & $5_a^b' in tab.inner_text("#claim-gap h4")
     assert tab.inner_text("#claim-gap .statement").startswith('<i id="own">If</i>')
     assert tab.locator("#claim-gap math").first.bounding_box()["width"] > 10
 
@@ -57,20 +141,26 @@ def test_nodes_are_coloured_and_marked_and_every_link_leads_somewhere(opened):
         len({n.locator("rect").first.evaluate("r => getComputedStyle(r).fill") for n in nodes.values()}) == 4
     )
     assert nodes["middle"].locator(".tab").text_content().strip() == "argument cut"
-    targets = tab.evaluate("[...document.querySelectorAll('a')].map(a => a.getAttribute('href').slice(1))")
+    targets = tab.evaluate(
+        "[...document.querySelectorAll('a:not([download])')].map(a => a.getAttribute('href').slice(1))"
+    )
     assert set(targets) <= set(tab.evaluate("[...document.querySelectorAll('[id]')].map(e => e.id)"))
     nodes["raises"].click()
-    assert "Traceback" in tab.inner_text(":target") and "No verdict" in tab.inner_text(":target")
+    assert "Traceback" in tab.inner_text(":target")
 
 
 @pytest.mark.parametrize(("media", "width"), [("screen", 1280), ("screen", 360), ("print", 680)])
-def test_nothing_spills_off_the_side(opened, media, width):
-    tab, _ = opened
+@pytest.mark.parametrize("report", ["opened", "mormax"])
+def test_nothing_spills_off_the_side(request, report, media, width):
+    tab = request.getfixturevalue(report)
+    unfold(tab := tab[0] if report == "opened" else tab)
     tab.emulate_media(media=media)
     tab.set_viewport_size({"width": width, "height": 800})
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
-    if media == "print":  # paper cannot scroll
-        assert tab.evaluate("[...document.querySelectorAll('.scroll, pre')].every(e => e.scrollWidth <= 680)")
+    whole = ".scroll, pre" if media == "print" else "pre"  # Paper cannot scroll.
+    assert tab.evaluate(
+        f"[...document.querySelectorAll('{whole}')].every(e => e.scrollWidth <= e.clientWidth)"
+    )
 
 
 def commands(html):
@@ -81,13 +171,22 @@ def test_each_replay_command_names_a_witness_that_replays():
     result, out = toy()
     found = commands((out / "report.html").read_text())
     assert len(found) == len(result.witnesses) == 4
-    assert all(replay(path, claims=toy_claims()).confirmed for _, _, path in found)
+    assert all(replay(out / path, claims=toy_claims()).confirmed for _, _, path in found)
 
 
-def test_options_are_quoted_and_the_reading_taken_is_the_one_given():
-    options = ["--claims", "my paper's $claims.py"]
-    given = {"replay_options": options, "parameters": {"reading": "line-19", "ties": "last"}}
-    html = page(replace(paper().report, **given), Path("-out"), {})
-    assert commands(html)[0][2].startswith("./-out/witnesses/") and commands(html)[0][3:] == options
+def rendered(out, **given):
+    contents = defaultdict(bytes, {path: json.dumps(w).encode() for path, w in paper().witnesses.items()})
+    return page(replace(paper().report, **given), out, contents)
+
+
+def test_options_are_quoted_and_hold_no_path_of_this_machine(tmp_path):
+    near, far = tmp_path / "my paper's $claims.py", tmp_path / "far" / "off" / "agent.py:Mine"
+    html = rendered(tmp_path / "out", replay_options=["--claims", str(near), "--agent", str(far)])
+    assert commands(html)[0][3:] == ["--claims", "../my paper's $claims.py", "--agent", "agent.py:Mine"]
+    assert commands(html)[0][2].startswith("witnesses/") and str(tmp_path) not in html
+
+
+def test_the_reading_taken_is_the_one_given():
+    html = rendered(Path("out"), parameters={"reading": "line-19", "ties": "last"})
     assert f"<td>line-19</td><td>{paper().report.readings['line-19'].other}</td>" in html
     assert "<td>ties</td><td>Ties go to the last action.</td>" in html

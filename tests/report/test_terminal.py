@@ -1,6 +1,7 @@
 import pytest
 
-from tests.report.audits import paper, toy
+from tests.report.audits import large, paper, stated, toy
+from verify import audit
 from verify.report.terminal import print_audit
 
 
@@ -8,30 +9,39 @@ from verify.report.terminal import print_audit
 def printed(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
-    def printed(result):
-        print_audit(result.report, "audit")
+    def printed(result, verbose=False):
+        print_audit(result.report, "audit", verbose)
         return capsys.readouterr().out
 
     return printed
 
 
-def test_table_then_findings_then_files_in_80_columns(printed):
-    text = printed(paper())
-    assert max(map(len, text.splitlines())) <= 80
-    marks = [
-        "the paper's claim",
-        "ours, not the paper's",
-        "lemma-2.tails",
-        "theorem-1 is refuted",
-        "Written to",
+def test_the_summary_has_the_paper_each_fault_with_its_command_and_the_counts(printed):
+    lines = printed(paper()).splitlines()
+    assert len(lines) <= 40 and max(map(len, lines)) <= 80
+    assert lines[0].startswith("Model-based") and "Szita" in lines[2]
+    commands = [line.split() for line in lines if "mormax replay" in line]
+    assert [path.removeprefix("audit/") for *_, path in commands] == [
+        f.witness for f in paper().report.faults
     ]
+    text = " ".join(lines)
+    assert "10 claims of the paper: 7 refuted, 3 held." in text
+    assert "audit/report.html" in text and "†" not in text and "proved" not in text
+
+
+def test_it_stays_short_however_many_claims_fall(printed):
+    text = printed(audit(claims=[stated(f"claim-{i}", large) for i in range(30)]))
+    assert len(text.splitlines()) <= 40 and "The report has more." in text and "30 refuted" in text
+
+
+def test_verbose_adds_the_table(printed):
+    text = printed(paper(), verbose=True)
+    marks = ["3 faults", "the paper's claim", "ours, not the paper's", "lemma-2.tails", "The report is"]
     assert sorted(marks, key=text.index) == marks
-    assert "8 of 8 runs, P ≤ 1, claimed 0.1 †" in text
-    assert "proved" not in text
 
 
 def test_an_error_has_a_traceback_and_no_numbers_and_text_stays_text(printed):
-    text = printed(toy()[0])
+    text = printed(toy()[0], verbose=True)
     assert ["raises", "error", "–", "–"] in map(str.split, text.splitlines())
     assert "Traceback" in text and "in broken" in text
     assert "[red]50%" in text and "\x1b[2J" not in text

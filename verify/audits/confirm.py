@@ -68,7 +68,8 @@ def _refuted(refutation: Refutation, scenario: Scenario) -> Confirmation:
     seen = observe(tried, refutation.outcome) if refutation.outcome else None
     if seen:
         seen.steered = scenario.steered
-    text, size = explain(refutation), tried.scenario.size
+    text, variables = explain(refutation), tried.variables()
+    size = math.prod(int(max(variables.get(name, [1]))) for name in ("N", "K"))
     return Confirmation("refuted", "", refutation.witness(), text, scenario.shows, seen, size)
 
 

@@ -44,7 +44,7 @@ class Exhibit(Struct):
     evidence: str  # its kind
     shows: str
     text: str
-    size: int  # the edges of its MDP, and the values that were picked
+    size: int  # the pairs of its MDP, or 1 if it has none
 
 
 class Part(Struct):

@@ -102,7 +102,10 @@ def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
     unmet = sum(
         (Counter(each.unmet) for each in counts), Counter(s.reason for s in seen if s.state == "unmet")
     )
-    points += [_point(s) for s in [*evidence.kept, *(c.seen for c in confirmations)] if s and s.state in MET]
+    searched = [s for s in [*evidence.kept, *(c.seen for c in confirmations)] if s and s.state in MET]
+    if worst(verdicts) == "held":  # Then fractions showed each pathwise violation to be rounding.
+        searched = [s for s in searched if s.state == "held" or s.allowed is not None]
+    points += map(_point, searched)
     return Part(
         reading=key.variant,
         regime=key.regime,

@@ -28,10 +28,8 @@ def findings(proof: Proof) -> list[Finding]:
         words = cause.title, cause.meaning, cause.weight
         if not cause.title:
             words = _title(proof, cause), _evidence(proof, lead), _consequence(proof, lead)
-        readings = (f"“{proof.reading(name).removesuffix('.')}”" for name in cause.depends_on)
-        caveat = (
-            f"It depends on how the paper is read, and goes away on the reading {listed(readings, 'or')}."
-        )
+        readings = listed(map(proof.quoted, cause.depends_on), "or")
+        caveat = f"It depends on how the paper is read, and goes away on the reading {readings}."
         found.append(Finding(cause, *words, caveat if cause.depends_on else ""))
     return found
 

@@ -1,5 +1,6 @@
 """An audit's claims as a proof: what rests on what, and how each argument stands."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -36,6 +37,9 @@ class Proof:
 
     def name(self, id: str) -> str:
         return self.claims[id].name if id in self.claims else id
+
+    def in_order(self, ids: Iterable[str]) -> list[str]:
+        return sorted(ids, key=lambda id: self.claims[id].place if id in self.claims else math.inf)
 
     def names(self, ids: Iterable[str]) -> str:
         return listed(map(self.name, ids))
@@ -78,25 +82,28 @@ class Proof:
         if claim.verdict != "held":
             return wording.sentence("; ".join(wording.reasons(claim)))
         if not claim.is_counted:
-            return f"It is true by construction, and is not counted. {claim.by_construction}"
-        slack = f" Closest call: {claim.closest.slack}." if claim.closest else ""
-        return f"No counterexample in {counted(claim.cases, 'case')}.{slack}"
+            return f"Not counted. {claim.by_construction}"
+        slack = claim.closest and claim.closest.slack
+        more = " The bound is tight." if slack == "tight" else f" On those, {slack}." if slack else ""
+        return f"No counterexample in {counted(claim.cases, 'case')}.{more}"
 
     def failure(self, claim: Entry) -> str:
         ways = [self._way(parts) for parts in wording.ways(claim).values()]
         return f"It fails{', and'.join(ways) or ' on a case that replays exactly'}."
 
-    def other_readings(self, claim: Entry) -> str:
-        """The readings under which its verdict would differ."""
-        differing = [other for other in claim.readings if claim.verdict and claim.differs_under(other)]
-        sentences = []
-        for other in differing:
-            where, words = self.within([other.regime]), self.reading(str(other.reading))
-            effect = (
-                f"It is refuted{where}" if other.verdict == "refuted" else f"Its example{where} goes away"
-            )
-            sentences.append(f"{effect} on another reading: “{words}”")
-        return " ".join(sentences)
+    def other_readings(self, claim: Entry, regime: str | None = None) -> str:
+        """The readings under which its verdict would differ, in one regime or in all."""
+        effects: dict[str, list[str]] = {}
+        for other in claim.readings:
+            if claim.verdict and claim.differs_under(other) and regime in (None, other.regime):
+                where = self.within([other.regime])
+                effect = (
+                    f"It is refuted{where}" if other.verdict == "refuted" else f"Its example{where} goes away"
+                )
+                effects.setdefault(effect, []).append(self.quoted(str(other.reading)))
+        return " ".join(
+            f"{effect} on the reading {listed(words, 'or')}." for effect, words in effects.items()
+        )
 
     def repair(self, claim: Entry) -> str:
         """Whether a refuted claim's repair held, and whether the proof could use it."""
@@ -137,6 +144,9 @@ class Proof:
             return self.report.readings[name].other
         rule = name.removeprefix("ties=")
         return "Ties are broken at random." if rule == "random" else f"Ties go to the {rule} action."
+
+    def quoted(self, name: str) -> str:
+        return f"“{self.reading(name).removesuffix('.')}”"
 
     def _way(self, parts: list[Part]) -> str:
         """Where the witnesses of one regime arose, and what they show. It follows the word "fails"."""

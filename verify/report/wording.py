@@ -54,9 +54,9 @@ def replay_command(path: str, options: list[str]) -> str:
 
 
 def exhibits(parts: Iterable[Part]) -> list[tuple[Part, Exhibit]]:
-    """The witnesses, the smallest first."""
+    """The witnesses, the smallest first. Of two of a size, one in a special regime comes later."""
     every = [(part, witness) for part in parts for witness in part.witnesses]
-    return sorted(every, key=lambda each: (each[1].size, len(each[1].text)))
+    return sorted(every, key=lambda each: (each[1].size, each[0].regime not in USUAL, len(each[1].text)))
 
 
 def ways(claim: Entry) -> dict[str, list[Part]]:

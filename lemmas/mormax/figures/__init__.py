@@ -17,7 +17,7 @@ def rate_figure(study: Study) -> None:
 def nice_set_figure(study: Study) -> None:
     """Known pairs that are not nice. On the left, one unlucky batch stays in the model for thousands of
     batches, and no update is considered. On the right, m is set by hand below the width of the rows, which
-    is outside the theorem."""
+    is outside the theorem. A band or a diamond marks where the escape probability is only bracketed."""
     cases = {
         "A chosen first batch, at the paper's m": examples.UNLUCKY_FORK,
         "Rows wider than a hand-set m": examples.WIDE_ROWS,

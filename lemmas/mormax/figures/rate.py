@@ -64,7 +64,7 @@ def formulas() -> tuple[np.ndarray, ...]:
 def draw_rate(rows: list[Row], study: Study) -> None:
     grid, m, closed, bound = formulas()
     crossing, colour = grid[closed <= bound].min(), series(1)["color"]
-    with study.figure("theorem-1-rate", (8, 3.8)) as drawing:
+    with study.figure("theorem-1-rate", (6.8, 3.7)) as drawing:
         drawing.suptitle(
             "Mormax on two states, at the paper's m and for infinite time\n"
             f"(one is entered with chance q = {RARITY}ε; " + "γ = {gamma}, δ = {delta})".format(**PARAMETERS),
@@ -92,14 +92,14 @@ def _annotate(axes: Axes, rows: list[Row], crossing: float) -> None:
         axes.text(x, y, text, transform=axes.transAxes, size=8.5, **style)
 
     measured, claimed = exponent(rows, "mistakes_low"), exponent(rows, "bound")
-    note(0.03, 0.56, f"bound: exponent {claimed:.2f},\nall from logarithms")
+    note(0.03, 0.62, f"bound: exponent {claimed:.2f},\nall from logarithms")
     growth = f"measured: exponent {measured:.2f},\nso mistakes grow as $ε^{{-{2 + measured:.1f}}}$"
-    note(0.16, 0.035, growth, color="#A04400")
+    note(0.22, 0.035, growth, color="#A04400")
     mantissa, power = f"{crossing:.1e}".split("e")
     note(
         0.985,
         0.26,
-        f"the bound fails\nfor every rule below\nε = ${mantissa}×10^{{{int(power)}}}$",
+        f"the bound fails\nunder each rule\nbelow ${mantissa}×10^{{{int(power)}}}$",
         ha="right",
     )
 

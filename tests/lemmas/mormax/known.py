@@ -2,15 +2,12 @@
 
 REFUTED = {
     "delta-budget": {"corner"},
-    "eq-1": {"standard", "tight"},
+    "eq-1": {"standard"},
     "eq-4": {"tight"},
-    "eq-7": {"tight"},
-    "failure-f2": {"tight"},
     "lemma-2.adaptive": {"any"},
     "lemma-3": {"standard", "tight"},
     "lemma-5": {"any"},
     "model-definition": {"standard", "tight"},
     "non-nice-visits": {"standard", "tight"},
-    "rmax-special-case": {"tight"},
     "theorem-1": {"standard", "tight"},
 }

@@ -1,16 +1,20 @@
 """The checks bite: each bug below is caught by a named claim or oracle, which passes without it."""
 
+import inspect
 import math
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
 import pytest
 
-from lemmas.mormax import constants
+from lemmas.mormax import constants, eq_3, examples, lemma_3
 from lemmas.mormax.agent import Mormax
 from lemmas.mormax.instruments.nice_set import NiceSet
+from lemmas.mormax.repairs import fresh
 from lemmas.mormax.repairs.fresh_agent import MormaxFresh
+from tests.lemmas.mormax.known import REFUTED
 from tests.oracles import agreement
 from tests.oracles.cases import history, small_case, tiny_case, walked
 from verify import Batch, Bracket, Setting, audit, example, replay
@@ -25,24 +29,34 @@ from verify.runs.tally import Tally
 from verify.runs.watching import Watching
 
 CLAIMS = {claim.id: claim for claim in load_claims("lemmas")}
-BUGS = []
+BUGS, CATCHERS = [], set()
 
 
 def by_claim(id, mdp, sizes=(None,), **parameters):
     """A check that says whether the claim is violated at any m of ``sizes``, on any of six seeds.
 
-    Otherwise it must have held, so that passing is not vacuous.
+    Otherwise it must have held, so that passing is not vacuous. ``mdp`` may be a whole example.
     """
 
     def fails():
         states = set()
         for m, seed in product(sizes, range(6)):
-            scenario = replace(example(mdp, **{"m": m} | parameters), seed=seed)
+            case = example(mdp, **{"m": m} | parameters) if isinstance(mdp, str) else mdp
+            scenario = replace(case, seed=seed)
             states.add(trial(attempt(CLAIMS[id], scenario)).state)
             if "violated" in states:
                 return True
         assert "held" in states and "error" not in states
         return False
+
+    return id, fails
+
+
+def by_audit(id, effort=0.1):
+    def fails():
+        verdict = audit(claims=replace(CLAIMS[id], readings=(), rests_on=()), effort=effort).verdicts[id]
+        assert verdict in ("held", "refuted")
+        return verdict == "refuted"
 
     return id, fails
 
@@ -70,6 +84,7 @@ def plant(owner, name, check):
 
     def register(bug):
         BUGS.append(pytest.param(owner, name, bug, check[1], id=f"{bug.__name__}-{check[0]}"))
+        CATCHERS.add(check[0])
         return bug
 
     return register
@@ -87,6 +102,8 @@ def no_line_17(learn):
     return wrong
 
 
+@plant(Mormax, "learn", by_claim("rmax-special-case", "tight-cycle", gamma=0.5))
+@plant(Mormax, "learn", by_claim("rmax-special-case.repaired", "tight-cycle", gamma=0.5))
 @plant(Mormax, "learn", by_claim("failure-f2.repaired", "tight-cycle", gamma=0.5))
 def line_17_rejects_ties(learn):
     def wrong(self, event):
@@ -116,6 +133,12 @@ def qprev_is_never_set(learn):
 
 
 @plant(Mormax, "__init__", by_claim("theorem-1.repaired", "riverswim:n=3", gamma=0.9))
+@plant(Mormax, "__init__", by_claim("listing-conjecture", "riverswim:n=3", gamma=0.9))
+@plant(Mormax, "__init__", by_claim("near-optimality", "riverswim:n=3", gamma=0.9))
+@plant(Mormax, "__init__", by_claim("eq-7.repaired", "riverswim:n=3", gamma=0.9))
+@plant(MormaxFresh, "__init__", by_claim("fresh-theorem", "riverswim:n=3", gamma=0.9))
+@plant(MormaxFresh, "__init__", by_claim("fresh-mistakes", "riverswim:n=3", gamma=0.9))
+@plant(MormaxFresh, "__init__", by_claim("fresh-optimism", "riverswim:n=3", gamma=0.9))
 def pessimistic_start(init):
     def wrong(self, s):
         init(self, s)
@@ -143,11 +166,30 @@ def updates_go_unreported(learn):
     return lambda self, event: learn(self, event) and None
 
 
-@plant(
-    MormaxFresh,
-    "wants",
-    by_claim("fresh-non-nice-visits", "coin", gamma=0.5, first_batches={(0, 0): {0: 0.9, 1: 0.1}}),
-)
+@plant(MormaxFresh, "learn", by_claim("fresh-monotone", "coin", gamma=0.5, epsilon=1, m=2, steps=60))
+@plant(MormaxFresh, "learn", by_claim("fresh-drops", "coin", gamma=0.5, epsilon=1, m=2, steps=60))
+@plant(MormaxFresh, "learn", by_claim("fresh-adoptions", "coin", gamma=0.5, epsilon=1, m=2, steps=600))
+def every_attempt_is_adopted(learn):
+    def wrong(self, event):
+        self.adopt(event.x, event.a, event.batch)
+        self.changed[:] = True
+        learn(self, event)
+        return True
+
+    return wrong
+
+
+@plant(MormaxFresh, "learn", by_claim("fresh-attempts", "coin", gamma=0.5, epsilon=1, m=2, steps=600))
+def every_batch_is_an_attempt(learn):
+    def wrong(self, event):
+        self.changed[:] = True
+        return learn(self, event)
+
+    return wrong
+
+
+@plant(MormaxFresh, "wants", by_claim("fresh-non-nice-visits", examples.UNLUCKY_FORK))
+@plant(MormaxFresh, "wants", by_claim("fresh-residuals", examples.UNLUCKY_FORK))
 def the_repair_never_tries_again(_):
     return lambda self: ~self.known
 
@@ -165,6 +207,11 @@ def a_batch_is_not_thrown_away(batch):
     return wrong
 
 
+@plant(Tally, "batch", by_claim("eq-7", "tight-cycle", gamma=0.5))
+def a_batch_loses_its_reward(batch):
+    return lambda self, x, a: replace(batch(self, x, a), reward=0.0)
+
+
 # In the constants.
 
 
@@ -178,6 +225,8 @@ def m_a_tenth_too_small(sample_size):
     return staticmethod(lambda s: sample_size(s) * 9 / 10)
 
 
+@plant(MormaxFresh, "sample_size", by_claim("fresh-accuracy", "chain:n=3", gamma=0.5))
+@plant(Mormax, "sample_size", by_claim("failure-f2", "chain:n=3", gamma=0.5))
 @plant(Mormax, "sample_size", by_claim("failure-f", "chain:n=3", gamma=0.5))
 def m_lacks_a_square(sample_size):
     return staticmethod(lambda s: math.sqrt(sample_size(s)))
@@ -253,6 +302,42 @@ def F_takes_V_after_the_batch(filled):
         return watched and replace(watched, belief=belief)
 
     return wrong
+
+
+# In the statements.
+
+
+@plant(lemma_3, "usual_bound", by_claim("lemma-3.repaired", examples.RARE_STATE))
+def the_printed_bounds_missing_factor(bound):
+    return lambda s, escapes: bound(s, escapes) * s.eps1 / s.vmax
+
+
+@plant(eq_3, "escape", by_audit("eq-3.histories"))
+def only_the_next_step_can_escape(escape):
+    return lambda now, nice, steps: escape(now, nice, 1) if steps > 1 else escape(now, nice, steps)
+
+
+@plant(fresh, "residuals", by_audit("fresh-unrolling"))
+def residuals_are_left_out(residuals):
+    return lambda *given: 0 * residuals(*given)
+
+
+def tighten(id, percent):
+    """The audit, with no hint, must refute the claim once its bounds are cut to this share."""
+
+    @plant(inspect.getmodule(CLAIMS[id].check), "at_most", by_audit(id))
+    def tightened(at_most):
+        return lambda measured, claimed, **more: at_most(measured, claimed * Fraction(percent, 100), **more)
+
+
+for tight in ("lemma-4", "lemma-5.repaired", "non-nice-visits.repaired", "fresh-supermartingale"):
+    tighten(tight, 90)
+tighten("lemma-2.tails", 30)
+
+
+def test_every_claim_that_holds_and_is_counted_catches_a_bug():
+    counted = {id for id, claim in CLAIMS.items() if not claim.by_construction}
+    assert counted - CATCHERS == {*REFUTED, "theorem-1-order"}
 
 
 @pytest.mark.parametrize(("owner", "name", "bug", "fails"), BUGS)

@@ -3,15 +3,18 @@
 from dataclasses import replace
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 from scipy.stats import binom
 
 import verify
-from lemmas.mormax import examples, lemma_2
+from lemmas.mormax import examples, lemma_2, paper
+from lemmas.mormax._first_release import old_eq_7
 from tests.lemmas.mormax.known import REFUTED
 from verify.audits.loading import load_claims
 from verify.claims.trial import trial
 from verify.domains import attempt
+from verify.studies import run_example
 
 CLAIMS = {claim.id: claim for claim in load_claims("lemmas")}
 
@@ -42,9 +45,39 @@ def test_the_search_finds_these_with_no_example(id, vmax, seed):
     assert len(witness["case"]["mdp"]["states"]) <= 3
 
 
-def test_an_unlucky_batch_misses_by_a_half():
-    found = worst("eq-1", examples.UNLUCKY_COIN)
-    assert (found.low, found.claimed) == (F(1, 2), 3 * F(1, 150))
+def test_an_unlucky_batch_breaks_eq_1_off_both_failure_events():
+    # Once state 2 is known, V(1) = 2 and V(2) = V(0)/2, where V(0) = 1 + (0.99·2 + 0.01·V(2))/2.
+    # The batch is drawn with the chance 0.99, so its share is within 2e-4 of that: six standard deviations.
+    V2 = F(199, 100) / (2 - F(1, 200))
+    found = worst("eq-1", examples.UNLUCKY_FORK)
+    assert found.claimed == 3 * F(1, 150)
+    assert float(found.low) == pytest.approx(float((F(99, 100) - F(1, 10**6)) * (2 - V2)), abs=2e-4)
+    run = run_example(examples.UNLUCKY_FORK, paper)
+    assert (run.F, run.F2) == (False, False)
+
+
+@pytest.mark.parametrize("case", examples.CHANGING_NICE_SET)
+def test_a_pair_leaves_the_nice_set_and_enters_it_again(case):
+    run = run_example(case, paper)
+    moves = np.diff([run.nice(now).ravel().astype(int) for now in run.beliefs], axis=0).T
+    assert any(move[move != 0].tolist()[:3] == [1, -1, 1] for move in moves)
+
+
+@pytest.mark.parametrize(
+    ("id", "case", "reading"),
+    [
+        ("eq-7", examples.SWAPPED_CYCLE, "listing"),
+        ("failure-f2", examples.TIGHT_CYCLE, "listing"),
+        ("rmax-special-case", examples.TIGHT_CYCLE, "rmax"),
+    ],
+)
+def test_these_fail_only_on_another_reading_than_the_papers(id, case, reading):
+    assert worst(id, case, reading=reading).state == "violated"
+    assert trial(attempt(CLAIMS[id], case, exact=True)).state in ("held", "unmet")
+
+
+def test_eq_4_turns_on_line_19():
+    assert worst("eq-4", examples.LATE_REWARD, reading="line-19").state == "held"
 
 
 def test_a_reward_just_past_the_horizon():
@@ -70,9 +103,8 @@ def test_the_budget_in_the_corner():
 
 
 def test_a_vmax_that_bounds_only_the_values():
-    found = worst("eq-7", examples.RETURN_COIN)
-    assert found.claimed == F(6, 5)
-    assert float(found.low) == pytest.approx(302 / 251, abs=1e-4)
+    found = trial(attempt(replace(CLAIMS["eq-7"], check=old_eq_7.check), examples.RETURN_COIN)).worst
+    assert (found.claimed, found.low) == pytest.approx((6 / 5, 302 / 251), abs=1e-4)
 
 
 @pytest.mark.parametrize(
