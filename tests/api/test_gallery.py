@@ -19,7 +19,7 @@ def test_the_command_leaves_its_figures_and_nothing_else(tmp_path):
     )
     assert result.exit_code == 0, result.output
     assert set(map(Path, result.stdout.splitlines())) == set(tmp_path.iterdir())
-    figures = {"theorem-1-rate.png", "timeline.png", "lemma-2-exact.png", "lemma-2.tails.png"}
+    figures = {"theorem-1-rate.png", "nice-set.png", "timeline.png", "lemma-2-exact.png", "lemma-2.tails.png"}
     assert {path.name for path in tmp_path.iterdir()} == figures | {"theorem-1-rate.csv"}
     for name in figures:
         with Image.open(tmp_path / name) as image:

@@ -120,7 +120,10 @@ def test_replay_exits_with_1_on_a_tampered_witness(mormax, tmp_path):
 @pytest.mark.parametrize(("vmax", "code"), [("tight", 1), ("2", 0)])
 def test_fail_on_refuted(mormax, tmp_path, vmax, code):
     assert (
-        mormax("audit", *CYCLE, "--vmax", vmax, "--only", "eq-1", "--jobs", 1, "--fail-on-refuted")[0] == code
+        mormax(
+            "audit", *CYCLE, "--vmax", vmax, "--only", "non-nice-visits", "--jobs", 1, "--fail-on-refuted"
+        )[0]
+        == code
     )
     (entry,) = json.loads((tmp_path / "audit" / "audit.json").read_bytes())["claims"]
     assert len(entry["witnesses"]) == code

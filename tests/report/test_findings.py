@@ -104,7 +104,7 @@ def test_a_gap_a_special_regime_and_a_slip_are_told_apart():
 
 
 def test_a_statement_is_kept_apart_from_its_argument():
-    theorem, middle = noted(toy()[0])["Held, although the argument for it is cut."]
+    middle, theorem = sorted(noted(toy()[0])["Held, although the argument for it is cut."], reverse=True)
     assert theorem.startswith("Theorem 9 (main): cut by") and middle.startswith("middle: cut by")
     assert Proof(toy()[0].report).argument(entry(toy()[0], "side")).text == "rests on empty (vacuous)"
 

@@ -36,7 +36,7 @@ def test_it_stays_short_however_many_claims_fall(printed):
 
 def test_verbose_adds_the_table(printed):
     text = printed(paper(), verbose=True)
-    marks = ["3 faults", "the paper's claim", "ours, not the paper's", "lemma-2.tails", "The report is"]
+    marks = ["3 faults", "the paper's claim", "ours, not the paper's", "fresh-theorem", "The report is"]
     assert sorted(marks, key=text.index) == marks
 
 

@@ -37,21 +37,21 @@ class Sweep:
     held: str
     points: dict[int, Point]  # by the variable's value
     of_m: int  # the variable's exponent in m, the same for both agents
-    claimed: dict[str, int]  # its exponent in Theorem 1, and in the repair's sketch
+    claimed: dict[str, int]  # its exponent in Theorem 1, and in our theorem for the repair
 
 
-def _claims(theorem: int, sketch: int) -> dict[str, int]:
-    return {"mormax": theorem, "mormax-fresh": sketch}
+def _claims(printed: int, ours: int) -> dict[str, int]:
+    return {"mormax": printed, "mormax-fresh": ours}
 
 
 HORIZONS = (30, 100, 300, 1000)
 SWEEPS = {
     "epsilon": Sweep(
-        "Vmax/ε", "γ = 0.9", {10**i: Point(accuracy=10.0**-i) for i in range(2, 7)}, 2, _claims(2, 4)
+        "Vmax/ε", "γ = 0.9", {10**i: Point(accuracy=10.0**-i) for i in range(2, 7)}, 2, _claims(2, 3)
     ),
-    "horizon": Sweep("1/(1−γ)", "ε = Vmax/100", {h: Point(horizon=h) for h in HORIZONS}, 2, _claims(4, 4)),
+    "horizon": Sweep("1/(1−γ)", "ε = Vmax/100", {h: Point(horizon=h) for h in HORIZONS}, 2, _claims(4, 3)),
     "horizon-fixed-epsilon": Sweep(
-        "1/(1−γ)", "ε = 0.3, Rmax = 1", {h: Point(0.3 / h, h) for h in HORIZONS}, 4, _claims(6, 8)
+        "1/(1−γ)", "ε = 0.3, Rmax = 1", {h: Point(0.3 / h, h) for h in HORIZONS}, 4, _claims(6, 6)
     ),
     "states": Sweep("N", "K = 2", {n: Point(N=n) for n in (32, 64, 128, 256)}, 0, _claims(1, 1)),
     "actions": Sweep("K", "N = 4", {k: Point(K=k) for k in (16, 32, 64, 128)}, 0, _claims(1, 1)),
