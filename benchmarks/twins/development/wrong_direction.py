@@ -3,7 +3,7 @@
 import numpy as np
 
 from verify import Case, Checks, at_most, claim, log, require, sqrt
-from verify.planning import solve
+from verify.planning import evaluate, solve
 
 
 def kl(p, q):
@@ -93,3 +93,84 @@ def smaller_discount_slip(case: Case) -> Checks:
     It is forgotten that two optimal actions may be tied, with no gap between them.
     """
     yield from check_smaller_discount(case, unique=False)
+
+
+def any_policy(case: Case):
+    """The (N, K) probabilities of "every" deterministic policy."""
+    s = case.setting
+    return np.eye(s.K, dtype=int)[[case.choose(range(s.K)) for _ in range(s.N)]]
+
+
+def at_each_action(case: Case, values):
+    """The (N, K) rewards that pay each state's value, whatever the action."""
+    return np.array([[case.number(0) + value] * case.setting.K for value in values])
+
+
+def occupancy(case: Case, policy):
+    """The discounted law of the state under a policy, from an even start."""
+    s = case.setting
+    rewards = (at_each_action(case, row) for row in np.eye(s.N, dtype=int).tolist())
+    return np.array([evaluate(case.mdp.P, R, s.gamma, policy).sum() for R in rewards]) * (1 - s.gamma) / s.N
+
+
+def check_mismatch(case: Case, *, inverted: bool) -> Checks:
+    mdp, s = case.mdp, case.setting
+    policy = any_policy(case)
+    optimal, V = solve(mdp.P, mdp.R, s.gamma), evaluate(mdp.P, mdp.R, s.gamma, policy)
+    ratio = s.N * occupancy(case, np.eye(s.K, dtype=int)[optimal.Q.argmax(axis=1)])
+    mismatch = 1 / ratio.min() if inverted else ratio.max()
+    Q = mdp.R + s.gamma * (mdp.P @ V)
+    advantage = at_each_action(case, Q.max(axis=1) - (Q * policy).sum(axis=1))
+    gain = evaluate(mdp.P, advantage, s.gamma, policy).sum() / s.N
+    yield at_most((optimal.V - V).sum() / s.N, mismatch * gain / (1 - s.gamma), scale=s.vmax / (1 - s.gamma))
+
+
+@claim("gradient-domination")
+def gradient_domination(case: Case) -> Checks:
+    r"""Let $d^\pi$ be the discounted occupancy from the even start $\mu$. A deterministic policy $\pi$ has
+    $V^*(\mu) - V^\pi(\mu) \le \|d^* / \mu\|_\infty E_{d^\pi} \max_a A^\pi / (1 - \gamma)^2$."""
+    yield from check_mismatch(case, inverted=False)
+
+
+@claim("gradient-domination.slip")
+def gradient_domination_slip(case: Case) -> Checks:
+    r"""Let $d^\pi$ be the discounted occupancy from the even start $\mu$. A deterministic policy $\pi$ has
+    $V^*(\mu) - V^\pi(\mu) \le \|\mu / d^*\|_\infty E_{d^\pi} \max_a A^\pi / (1 - \gamma)^2$.
+
+    The change of measure is made in the wrong direction.
+    """
+    yield from check_mismatch(case, inverted=True)
+
+
+def check_departures(case: Case, *, unique: bool) -> Checks:
+    mdp, s = case.mdp, case.setting
+    policy = any_policy(case)
+    optimal = solve(mdp.P, mdp.R, s.gamma)
+    gaps = optimal.Q.max(axis=1, keepdims=True) - optimal.Q
+    best = gaps <= s.tolerance
+    require(not best.all(), "some action is not optimal")
+    if unique:
+        require(best.sum() == s.N, "each state has one optimal action")
+    taken, first = policy.argmax(axis=1), best.argmax(axis=1)
+    departs = [int(mdp.P.row(x, taken[x]) != mdp.P.row(x, first[x])) for x in range(s.N)]
+    departures = evaluate(mdp.P, at_each_action(case, departs), s.gamma, policy)
+    loss = optimal.V - evaluate(mdp.P, mdp.R, s.gamma, policy)
+    yield at_most(gaps[~best].min() * departures, loss, scale=s.vmax / (1 - s.gamma))
+
+
+@claim("departures")
+def departures(case: Case) -> Checks:
+    r"""Let $\Delta$ be the smallest positive gap $V^* - Q^*$, and let each state have one optimal action.
+    A deterministic policy $\pi$ takes a row other than that action's on at most $(V^* - V^\pi) / \Delta$
+    discounted steps."""
+    yield from check_departures(case, unique=True)
+
+
+@claim("departures.slip")
+def departures_slip(case: Case) -> Checks:
+    r"""Let $\Delta$ be the smallest positive gap $V^* - Q^*$. A deterministic policy $\pi$ takes a row other
+    than the first optimal action's on at most $(V^* - V^\pi) / \Delta$ discounted steps.
+
+    It is forgotten that another action may be tied with that one, and so cost nothing.
+    """
+    yield from check_departures(case, unique=False)
