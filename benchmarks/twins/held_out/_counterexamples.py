@@ -53,10 +53,10 @@ KNOWN = {
         ),
     ),
     "rare-transitions.slip": Known(
-        "Two states worth 100 swap with probability 0.004, which is below the threshold of 0.005. "
-        "The swaps carry 0.99 · 0.004 · 100 · 100 = 39.6, and ε is 1.",
-        build([(1, {0: 0.996, 1: 0.004})], [(1, {0: 0.004, 1: 0.996})]),
-        {"gamma": F(99, 100), "epsilon": F(1)},
+        "Two states worth 100 swap with probability 0.0004, which is below the threshold of 0.0005. "
+        "The swaps carry 0.99 · 0.0004 · 100 · 100 = 3.96, and ε is 0.1.",
+        build([(1, {0: 0.9996, 1: 0.0004})], [(1, {0: 0.0004, 1: 0.9996})]),
+        {"gamma": F(99, 100), "epsilon": TENTH},
     ),
     "plug-in-deviation.slip": Known(
         "From p = 0 the deviation changes by √(e(1 − e)), so measured ÷ claimed is 3 at e = 1/10.",

@@ -43,7 +43,7 @@ def smoothness_slip(case: Case) -> Checks:
 
 def check_rare_transitions(case: Case, exponent: int) -> Checks:
     mdp, s = case.mdp, case.setting
-    require(s.rmax > 0, "some reward is positive")
+    require(10 * s.epsilon <= s.rmax, "ε ≤ Rmax/10")
     threshold = s.epsilon * (1 - s.gamma) ** exponent / (s.N * s.rmax)
     optimal = solve(mdp.P, mdp.R, s.gamma)
     carried = 0 * optimal.Q
@@ -54,8 +54,9 @@ def check_rare_transitions(case: Case, exponent: int) -> Checks:
 
 @claim("rare-transitions")
 def rare_transitions(case: Case) -> Checks:
-    r"""Let $P_0$ keep the transitions of probability at most $\varepsilon (1 - \gamma)^2 / N R_{max}$. An
-    optimal policy $\pi$ has $\gamma (I - \gamma P^\pi)^{-1} P_0 V^* \le \varepsilon$.
+    r"""Let $P_0$ keep the transitions of probability at most $\varepsilon (1 - \gamma)^2 / N R_{max}$, where
+    $\varepsilon \le R_{max} / 10$. An optimal policy $\pi$ has
+    $\gamma (I - \gamma P^\pi)^{-1} P_0 V^* \le \varepsilon$.
 
     A row has at most N such entries and V* ≤ Rmax/(1 − γ), so each step adds at most (1 − γ)ε.
     """
@@ -64,8 +65,9 @@ def rare_transitions(case: Case) -> Checks:
 
 @claim("rare-transitions.slip")
 def rare_transitions_slip(case: Case) -> Checks:
-    r"""Let $P_0$ keep the transitions of probability at most $\varepsilon (1 - \gamma) / N R_{max}$. An
-    optimal policy $\pi$ has $\gamma (I - \gamma P^\pi)^{-1} P_0 V^* \le \varepsilon$.
+    r"""Let $P_0$ keep the transitions of probability at most $\varepsilon (1 - \gamma) / N R_{max}$, where
+    $\varepsilon \le R_{max} / 10$. An optimal policy $\pi$ has
+    $\gamma (I - \gamma P^\pi)^{-1} P_0 V^* \le \varepsilon$.
 
     The rare transitions are charged once, though they may be taken at every step.
     """
