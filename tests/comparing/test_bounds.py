@@ -17,7 +17,7 @@ from verify.domains import attempt
     [
         ("rivals.rmax", "rmax-bound"),
         ("rivals.delayed_q", "delayed-q-bound"),
-        ("mormax_fresh", "fresh-mistakes"),
+        ("mormax", "fresh-theorem"),
         ("theorem_1", "theorem-1"),
     ],
 )

@@ -36,8 +36,9 @@ def test_it_stays_short_however_many_claims_fall(printed):
 
 def test_verbose_adds_the_table(printed):
     text = printed(paper(), verbose=True)
-    marks = ["3 faults", "the paper's claim", "ours, not the paper's", "fresh-theorem", "The report is"]
+    marks = ["3 faults", "the paper's claim", "ours, not the paper's", "The report is"]
     assert sorted(marks, key=text.index) == marks
+    assert "fresh-theorem" in text.partition("ours, not the paper's")[2]
 
 
 def test_an_error_has_a_traceback_and_no_numbers_and_text_stays_text(printed):

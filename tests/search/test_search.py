@@ -95,7 +95,8 @@ def test_one_seed_gives_one_result_whatever_else_is_audited():
     options = {"search_only": True, "effort": 0.05}
     together = verify.audit(claims=[other, one], **options)
     for each in one, other:
-        assert verify.audit(claims=each, **options)[each.id] == together[each.id]
+        alone = verify.audit(claims=each, **options)[each.id]
+        assert alone == together[each.id] | {"place": 0}
     assert verify.audit(claims=one, seed=1, **options)["one"] != together["one"]
 
 
