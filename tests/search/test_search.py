@@ -123,3 +123,25 @@ def test_held_gives_the_closest_call_and_the_constant_that_would_do(options, bou
 
     closest = plain(parabola, **options)["closest"]
     assert closest == {"ratio": 1 / bound, "case": "x = 0.5", "slack": slack}
+
+
+@pytest.mark.parametrize("kind", [{}, {"up_to": "constant"}, {"probability": lambda setting: 0.9}])
+@pytest.mark.parametrize("is_true", [True, False])
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda case: case.real(0, 5e-323),
+        lambda case: case.real(1e-320, 1),
+        lambda case: case.real(0, case.real(0, 1) ** case.integer(1, 60)),
+        lambda case: case.real(-1.7e308, 1.7e308),
+        lambda case: case.integer(1, 10**299),
+        lambda case: case.integer(1, 10**400),
+    ],
+)
+def test_a_range_may_end_at_the_edge_of_the_floats(ask, is_true, kind):
+    def check(case):
+        x, n = ask(case), case.integer(1, np.inf)
+        return at_most((x != 0) * (1 if is_true else n), 2)
+
+    verdict = plain(check, effort=0.05, **kind)["verdict"]
+    assert verdict == "held" if is_true else verdict in ("refuted", "diverges")

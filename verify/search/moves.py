@@ -4,6 +4,7 @@ from collections import Counter
 from random import Random
 from typing import NamedTuple
 
+from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
 from verify.claims.space import Move, Space
 
@@ -16,8 +17,11 @@ class Step(NamedTuple):
 
     def __call__(self, scenario: Scenario) -> Scenario:
         rng = Random(self.seed)
-        for move in self.moves:
-            scenario = move(scenario, rng)
+        try:
+            for move in self.moves:
+                scenario = move(scenario, rng)
+        except OverflowError as error:  # A claim's own ranges may end at the very edge of the floats.
+            raise OutOfRange from error
         return scenario
 
 

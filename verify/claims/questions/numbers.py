@@ -10,7 +10,7 @@ from verify.base.arithmetic import Number, rational, read_fraction
 from verify.base.whole import Whole
 from verify.claims.comparison import require
 from verify.claims.questions.question import OutOfRange, Question
-from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
+from verify.claims.questions.scales import HUGE, LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 
 
 class Real(Question):
@@ -127,7 +127,8 @@ class Integer(Question):
         high = math.floor(high) if high < math.inf else high
         self._ends = low, high
         require(low <= high, "a range that is not empty")
-        self.unbounded = math.isinf(high - low)
+        low, high = -math.inf if low < -HUGE else low, math.inf if high > HUGE else high
+        self.unbounded = math.inf in (-low, high)
         self._home = int(min(max(0, low), high))  # the simplest answer
         self.low = int(low if low > -math.inf else self._home - int(LARGEST))
         self.high = int(high if high < math.inf else self._home + int(LARGEST))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from random import Random
 
 SMALLEST, LARGEST = 1e-12, 1e12  # the search goes no nearer to an end of a range, and no further out
+HUGE = 1e300  # beyond this, or below its inverse, a number's neighbours may not fit in a float
 
 
 def log_uniform(rng: Random, low: float, high: float) -> float:
@@ -29,6 +30,8 @@ def rounder(x: float, toward: float = 1.0) -> Iterator[float]:
         digits = f"{y:.9e}".partition("e")[0].replace(".", "").rstrip("0")
         return 0 if digits in ("1", "5") else len(digits), round(abs(math.log(y / toward)), 6)
 
+    if not 1 / HUGE < x <= HUGE:
+        return iter(())
     decade, home = math.floor(math.log10(x)), round(math.log10(toward))
     powers = {home, home - 1, (decade + home) // 2, decade - 1, decade, decade + 1}
     near = {float(f"{lead}e{power}") for power in powers for lead in (1, 5)}
