@@ -101,3 +101,27 @@ def test_floats_refuse_an_eps2_that_rounding_would_swamp():
     with pytest.raises(InputError, match="too near rounding"):
         verify.run(SIX_BY_TWO, epsilon=1e-9)
     assert setting(SIX_BY_TWO.exact(), epsilon=1e-9).tolerance == 0
+
+
+@pytest.mark.parametrize("parameters", [{"gamma": 0.99999999}, {"gamma": 0.5, "epsilon": 1e-14}])
+def test_floats_refuse_ties_that_could_cost_epsilon_at_any_m(parameters):
+    with pytest.raises(InputError, match="too near rounding"):
+        verify.run("lock:n=3", "rmax", m=1000, **parameters)
+
+
+def test_just_short_of_that_refusal_rmax_opens_the_lock():
+    run = verify.run("lock:n=3", "rmax", m=1000, gamma=0.99999)
+    assert run.settled and run.mistakes.high < math.inf
+
+
+@pytest.mark.parametrize("call", [verify.run, verify.Online, verify.compare, verify.audit])
+@pytest.mark.parametrize("rewards", [(1, 2, -1e20), (-1, -2, -1e20, -2e19)])
+def test_a_shift_that_erases_the_other_rewards_is_refused_by_name(call, rewards):
+    with pytest.raises(InputError, match=r"the reward -1e\+20 is too large"):
+        call(from_edges([(0, a, 0, 1, reward) for a, reward in enumerate(rewards)]))
+
+
+def test_a_shift_may_erase_a_reward_that_is_tiny_beside_the_others_and_fractions_lose_nothing():
+    assert setting(from_edges([(0, a, 0, 1, r) for a, r in enumerate([-1, 1e-17, 5])])).rmax == 6
+    exact = from_edges([(0, a, 0, 1, r) for a, r in enumerate([1, 2, -1e20])]).exact()
+    assert setting(exact).rmax == 10**20 + 2

@@ -56,6 +56,20 @@ def test_run_takes_exactly_the_steps_asked_for(mormax):
     assert run["steps"] == 10**20
 
 
+@pytest.mark.parametrize("text", ["2.99999999999999999", "3.00000000000000001", "30e-1", "6/2"])
+def test_a_number_is_rounded_and_never_cut(mormax, text):
+    document = json.loads(mormax("run", "riverswim", "--epsilon", text, "--steps", 1, "--json")[1])
+    assert document["constants"]["epsilon"] == 3
+
+
+@pytest.mark.parametrize("command", ["solve", "run --steps 1", "compare --steps 1 --runs 1 --agent rmax"])
+def test_each_command_takes_an_encoding(mormax, tmp_path, command):
+    (tmp_path / "m.csv").write_text("s,a,sp,p,r\nété,go,été,1,1\n", encoding="utf-16")
+    code, _, err = mormax(*command.split(), "m.csv")
+    assert code == 2 and "--encoding" in err
+    assert mormax(*command.split(), "m.csv", "--encoding", "utf-16")[0] == 0
+
+
 def test_an_endless_count_is_inf_with_its_class(mormax):
     run = json.loads(mormax("run", *CYCLE, "--vmax", "tight", "--json")[1])["runs"][0]
     assert (run["mistakes"], run["recurrent_class"]) == ({"low": "inf", "high": "inf"}, ["0", "1"])
@@ -96,6 +110,7 @@ def test_names_stay_text_in_the_terminal(mormax, tmp_path):
         ("run riverswim --ties none", "none"),
         ("run riverswim --agent nobody", "nobody"),
         ("run riverswin", "riverswim"),
+        ("solve coin --gamma 0.99999999999999999", "below 1"),
         ("solve missing.csv", "missing.csv"),
         ("audit --only lemma-55", "lemma-5"),
         ("audit --gamma 1", "gamma"),

@@ -63,5 +63,5 @@ def test_odd_file_names(tmp_path):
     path = tmp_path / "riverswim:n=3 (copy).CSV"
     path.write_text("state,action,next_state,probability,reward\n0,0,0,1,1\n")
     assert load_mdp(str(path)).name == path.name
-    with pytest.raises(InputError, match="takes no keys"):
+    with pytest.raises(InputError, match="takes encoding"):
         load_mdp(f"{path}:layout=quantecon")

@@ -20,9 +20,38 @@ def test_the_answer_is_in_the_users_units_and_labels(unit):
         assert 0 < best.error < 1e-12 * unit
 
 
-def test_the_error_counts_digits_lost_to_the_shift():
-    best = solve_mdp(from_edges([(0, 0, 0, 1, 1e-9), (0, 1, 0, 1, -1e9)], name=""), 0.5)
-    assert abs(best.v["0"] - 2e-9) <= best.error
+def test_a_shift_erases_no_reward():
+    mdp = from_edges([(0, a, 0, 1, reward) for a, reward in enumerate([1, 2, -1e20])])
+    for best in solve_mdp(mdp, 0.9), solve_mdp(mdp.exact(), 0.9):
+        assert (best.v, best.policy) == ({"0": pytest.approx(20, abs=1e-12)}, {"0": "1"})
+        assert best.error < 1e-11
+
+
+@pytest.mark.parametrize("successors", [(0, 0, 0), (0, 1, 2)])
+def test_rewards_that_cancel_leave_the_rest(successors):
+    edges = [(0, 0, y, p, r) for y, p, r in zip(successors, [0.5, 0.25, 0.25], [2, 1e20, -1e20], strict=True)]
+    assert solve_mdp(from_edges(edges, episodes="absorb"), 0).start_value == 1
+
+
+def test_an_unlikely_penalty_on_a_repeated_edge_leaves_the_usual_reward():
+    mdp = from_edges([(0, 0, 0, 1, 1), (0, 0, 0, 1e-30, -1e20)])
+    assert solve_mdp(mdp, 0).start_value == pytest.approx(1 - 1e-10, abs=1e-15)
+
+
+@pytest.mark.parametrize("nines", [6, 9, 12, 14])
+def test_a_discount_near_one(nines):
+    """One cycle pays 1 and −1 in turn, and so is worth 1/(1 + γ). The other pays 1 for ever."""
+    gamma = 1 - Fraction(1, 10**nines)
+    edges = [(0, "rest", 0, 1, 0), (0, "go", 1, 1, 1), (1, "go", 0, 1, -1), (2, "stay", 2, 1, 1)]
+    best = solve_mdp(from_edges(edges), float(gamma))
+    expected = {"0": 1 / (1 + gamma), "1": -1 / (1 + gamma), "2": 1 / (1 - gamma)}
+    assert (best.v, best.policy["0"]) == (pytest.approx(expected, rel=1e-11), "go")
+
+
+def test_what_cannot_be_refined_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr("verify.mdp.solution.MOST_REFINED", 1)
+    with pytest.raises(InputError, match=r"γ = 0.9 with rewards from -1e\+20 to 1"):
+        solve_mdp(from_edges([(0, 0, 0, 1, 1), (1, 0, 1, 1, -1e20)]), 0.9)
 
 
 def test_a_tie_within_rounding_goes_to_the_first_action():

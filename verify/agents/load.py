@@ -18,7 +18,7 @@ from verify.claims.built_in import built_in_paper, is_built_in, paper_modules
 from verify.claims.paper import Paper
 from verify.compat import default_paper
 from verify.mdp.core import MDP
-from verify.mdp.load import parse_options
+from verify.mdp.options import parse_options
 
 AgentSpec: TypeAlias = str | type[Agent]
 

@@ -81,6 +81,8 @@ def configure(
 ) -> Setting:
     """The setting, in the MDP's arithmetic. Defaults and m are worked out in fractions either way."""
     check_names(given)
+    if mdp.shift and not is_exact(mdp.reward):
+        _require_digits(mdp)
     paper = paper or default_paper()
     gamma = between("gamma", given.get("gamma"), Fraction(19, 20), below=1)
     delta = between("delta", given.get("delta"), Fraction(1, 10), below=1)
@@ -104,11 +106,28 @@ def configure(
 
 
 def too_fine_for_floats(s: Setting) -> str | None:
-    """Why floats cannot run the agent at its own m. Ties would swamp its small parts of (1−γ)ε/γ."""
-    if s.m != s.theory_m or (1 - s.gamma) * s.epsilon / s.gamma >= 1500 * s.tolerance:
+    """Why floats cannot run the agent.
+
+    A false tie, repeated for ever, must cost well under ε. At its own m, an agent also works with small
+    parts of (1−γ)ε/γ, which ties must not swamp.
+    """
+    ties_are_cheap = (1 - s.gamma) * min(s.epsilon, s.vmax) >= 4 * s.tolerance
+    parts_are_kept = s.m != s.theory_m or (1 - s.gamma) * s.epsilon / s.gamma >= 1500 * s.tolerance
+    if ties_are_cheap and parts_are_kept:
         return None
-    where = f"at gamma = {s.gamma} and epsilon = {s.epsilon:g}"
+    where = f"at gamma = {s.gamma}, epsilon = {s.epsilon:g} and Rmax = {s.rmax:g}"
     return f"{where}, a step's share of ε is too near rounding for floats"
+
+
+def _require_digits(mdp: MDP) -> None:
+    """Refuse a shift that leaves the other rewards fewer than four digits in floats."""
+    paid = mdp.paid
+    others = paid[paid > -mdp.shift / 1e6]
+    if others.any() and mdp.shift > 1e12 * (largest := abs(others).max()):
+        raise InputError(
+            f"{mdp.name}: the reward {-mdp.shift:g} is too large: raising every reward by as much erases "
+            f"those of size {largest:g}. Bring it closer to them, or leave its action out"
+        )
 
 
 def check_names(given: Parameters) -> None:

@@ -35,6 +35,7 @@ def compare(
     ties: o.Ties = None,
     episodes: o.Episodes = "restart",
     start: o.Start = None,
+    encoding: o.Encoding = None,
     learn_rewards: o.LearnRewards = False,
     seed: o.Seed = 0,
     jobs: o.Jobs = None,
@@ -59,7 +60,8 @@ def compare(
     from verify.compat import COMPARED_AGENTS
 
     standings = compare(
-        *(loaded(spec, start, episodes) for spec in mdps or ()), agents=agents or COMPARED_AGENTS, runs=runs,
+        *(loaded(spec, start, episodes, encoding) for spec in mdps or ()), runs=runs,
+        agents=agents or COMPARED_AGENTS,
         steps=steps, mistakes=not reward_only, engine=engine, seed=seed, jobs=jobs, scheduler=scheduler,
         out=out, pdf=pdf, progress=True, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties,
         learn_rewards=learn_rewards, paper=chosen_paper(paper, claims),

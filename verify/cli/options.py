@@ -15,9 +15,8 @@ def number(text: Any) -> Any:
         value = float(top) / float(bottom or 1)
     except (ValueError, ZeroDivisionError):
         raise BadParameter(f"{text!r} is not a number such as 0.95, 1e6 or 1/3") from None
-    return (
-        int(Fraction(top)) if not bottom and math.isfinite(value) and value >= 1 and value % 1 == 0 else value
-    )
+    is_whole = not bottom and 1 <= value < math.inf and Fraction(top).denominator == 1
+    return int(Fraction(top)) if is_whole else value
 
 
 def _numeric(flag: str, help: str, parser: Any = number) -> Any:
@@ -67,6 +66,9 @@ Episodes = Annotated[
 ]
 Start = Annotated[
     str | None, Option("--start", metavar="STATE", help="The first state. [default: a file's lowest]")
+]
+Encoding = Annotated[
+    str | None, Option("--encoding", metavar="NAME", help="Of a text file, such as cp1252. [default: utf-8]")
 ]
 Effort = Annotated[float, Option("--effort", metavar="X", help="Multiply the search's work for each claim.")]
 Seed = Annotated[int, Option("--seed", help="One seed gives one result, whatever --jobs is.")]

@@ -31,6 +31,7 @@ def run(
     reading: o.Reading = None,
     episodes: o.Episodes = "restart",
     start: o.Start = None,
+    encoding: o.Encoding = None,
     learn_rewards: o.LearnRewards = False,
     runs: Annotated[int, Option("--runs", min=1, max=10**6, help="Runs, seeded from --seed upward.")] = 1,
     seed: o.Seed = 0,
@@ -56,7 +57,7 @@ def run(
 
     if save and runs > 1:
         raise InputError("--save holds one run: leave out --runs")
-    problem, kind = loaded(mdp, start, episodes), load_agent(agent, chosen_paper(paper, claims))
+    problem, kind = loaded(mdp, start, episodes, encoding), load_agent(agent, chosen_paper(paper, claims))
     setting = kind.configure(
         problem, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties,
         reading=reading, learn_rewards=learn_rewards,
@@ -88,7 +89,7 @@ def _constants(s: "Setting") -> dict[str, Any]:
 
 
 def _print_setting(s: "Setting") -> None:
-    say(f"γ = {s.gamma:g}, ε = {s.epsilon:g}, δ = {s.delta:g}, Vmax = {s.vmax:g}")
+    say(f"γ = {s.gamma:.15g}, ε = {s.epsilon:g}, δ = {s.delta:g}, Vmax = {s.vmax:g}")
     by_hand = "" if s.m == s.theory_m else f" (set by hand; its theory asks for {s.theory_m:,})"
     say(f"m = {s.m:,}{by_hand}")
     values = _constants(s)

@@ -17,11 +17,11 @@ def print_json(document: dict[str, Any]) -> None:
     print(json.dumps({"format": FORMAT} | plain(document), indent=1, allow_nan=False))
 
 
-def loaded(spec: str, start: str | None, episodes: Any) -> "MDP":
+def loaded(spec: str, start: str | None, episodes: Any, encoding: str | None = None) -> "MDP":
     """Load an MDP, and say what was done to it."""
     from verify.mdp.load import load_mdp
 
-    mdp = load_mdp(spec, start=start, episodes=episodes)
+    mdp = load_mdp(spec, start=start, episodes=episodes, encoding=encoding)
     for line in mdp.notes:
         note(f"{mdp.name}: {line}")
     return mdp

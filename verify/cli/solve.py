@@ -12,6 +12,7 @@ def solve(
     mdp: Annotated[str, Argument(metavar="MDP", help=o.MDP_HELP)],
     gamma: o.Gamma = None,
     start: o.Start = None,
+    encoding: o.Encoding = None,
     episodes: o.Episodes = "absorb",
     json: o.Json = False,
 ) -> None:
@@ -24,7 +25,7 @@ def solve(
     """
     from verify.mdp.solution import solve_mdp
 
-    problem = loaded(mdp, start, episodes)
+    problem = loaded(mdp, start, episodes, encoding)
     optimum = solve_mdp(problem, 0.95 if gamma is None else gamma)
     if json:
         print_json(asdict(optimum) | {"notes": problem.notes})

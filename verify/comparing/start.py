@@ -16,7 +16,8 @@ from verify.comparing.standings import Standings, row
 from verify.compat import COMPARED_AGENTS
 from verify.engines.base import STEP_LIMIT
 from verify.mdp.core import MDP
-from verify.mdp.load import load_mdp, parse_options
+from verify.mdp.load import load_mdp
+from verify.mdp.options import parse_options
 from verify.parallel.workers import Workers
 from verify.runs.start import choose_engine, engine_kind
 

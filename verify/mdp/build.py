@@ -1,8 +1,7 @@
 """From a list of edges to an MDP: the one place that validates and converts to standard form."""
 
-import re
 from array import array
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -10,37 +9,40 @@ import numpy as np
 from verify.base.arithmetic import Array, Number
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
-from verify.mdp.core import MDP
-from verify.mdp.limits import MAX_EDGES, MAX_REWARD, check_size
+from verify.mdp.core import MDP, NO_ACTION
+from verify.mdp.labels import Labels, some, whole_number
+from verify.mdp.limits import MAX_EDGES, MAX_REWARD, ROW_TOLERANCE, check_size
+from verify.mdp.start import Start, start_law
 
 Edge: TypeAlias = tuple[Hashable, Hashable, Hashable, Number, Number]
-Start: TypeAlias = Hashable | Mapping[Any, Number]  # a state, or a law over states
 Episodes: TypeAlias = Literal["restart", "absorb"]
 
-ROW_TOLERANCE = 1e-4  # how far from 1 a row's probabilities may sum
 END = -1  # in a column of successors: the edge ends the episode
 SINK = "(end)"
-NO_ACTION = "(none)"
-_WHOLE = re.compile(r"-?[0-9]{1,18}")
 
 
 def from_edges(
-    edges: Iterable[Edge], *, name: str, start: Start | None = None, episodes: Episodes = "restart"
+    edges: Iterable[Edge], *, name: str = "edges", start: Start | None = None, episodes: Episodes = "restart"
 ) -> MDP:
     """Build from ``(state, action, next_state, probability, reward)``.
 
-    Labels are compared as text. An episode ends on an edge whose next state is None or has no edges of
-    its own. ``start`` is a state or a ``{state: probability}``, by default the lowest state with edges.
+    An episode ends on an edge whose next state is None or has no edges of its own. ``start`` is a state, a
+    ``{state: probability}`` or a probability for each state, and by default the lowest state with edges.
     """
-    states: dict[str, int] = {}
-    actions: dict[str, int] = {}
+    states, actions = Labels(), Labels()
     indices, numbers = array("q"), array("d")
-    for count, (state, action, successor, probability, reward) in enumerate(edges, 1):
+    for count, edge in enumerate(edges, 1):
         if count > MAX_EDGES:
             check_size(edges=count)
-        indices.append(states.setdefault(str(state), len(states)))
-        indices.append(actions.setdefault(str(action), len(actions)))
-        indices.append(END if successor is None else states.setdefault(str(successor), len(states)))
+        try:
+            state, action, successor, probability, reward = edge
+        except (TypeError, ValueError):
+            raise InputError(
+                f"an edge must be (state, action, next state, probability, reward), not {edge!r:.80}"
+            ) from None
+        indices.extend(
+            (states.add(state), actions.add(action), END if successor is None else states.add(successor))
+        )
         try:
             numbers.extend((probability, reward))
         except (TypeError, OverflowError):
@@ -48,11 +50,9 @@ def from_edges(
                 f"{_pair(state, action)}: the probability and the reward must be numbers, "
                 f"not {probability!r} and {reward!r}"
             ) from None
-    check_size(states=len(states))
     x, a, y = np.asarray(indices).reshape(-1, 3).T
     p, r = np.asarray(numbers).reshape(-1, 2).T
-    state_labels, state_rank = in_order(states)
-    action_labels, action_rank = in_order(actions)
+    (state_labels, state_rank), (action_labels, action_rank) = states.merged(), actions.merged()
     return from_columns(
         (state_rank[x], action_rank[a], np.where(y == END, END, state_rank[y]), p, r),
         state_labels,
@@ -84,31 +84,23 @@ def from_columns(
     check_size(states=len(states), edges=len(columns[0]))
     table = _Table(columns, states, actions)
     table.validate(lines)
-    law = start_law(table.states, table.lowest() if start is None else start)
-    if table.endings().any():
+    law = start_law(states, table.lowest() if start is None else start)
+    ending = table.pairs()[table.endings()]
+    if len(ending):
         law = table.restart(law) if episodes == "restart" else table.add_sink(law)
     table.absorb()
     table.merge()
     shift = table.shift()
-    P, reward, labels = table.pad()
-    return MDP(P, reward, law, name, tuple(table.states), labels, shift, (*notes, *table.notes))
+    P, reward, labels, pairs = table.pad()
+    return MDP(
+        P, reward + shift, law, name, tuple(table.states), labels, shift, (*notes, *table.notes),
+        unshifted=reward if shift else None, may_end=np.isin(pairs, ending) if len(ending) else None,
+    )  # fmt: skip
 
 
 def check_episodes(episodes: str) -> None:
     if episodes not in ("restart", "absorb"):
         raise InputError(f"episodes must be restart or absorb, not {episodes!r}")
-
-
-def start_law(states: Sequence[str], start: Start) -> Array:
-    index = {label: x for x, label in enumerate(states)}
-    law = np.zeros(len(index))
-    for state, probability in (start if isinstance(start, Mapping) else {str(start): 1}).items():
-        if str(state) not in index:
-            raise InputError(f"the start {str(state)!r} is not one of the states: {_some(states)}")
-        law[index[str(state)]] += float(probability)
-    if not (law.min() >= 0 and abs(law.sum() - 1) <= ROW_TOLERANCE):
-        raise InputError(f"the start's probabilities must be at least 0 and sum to 1, not {law.sum():.10g}")
-    return law / law.sum()
 
 
 class _Table:
@@ -152,7 +144,12 @@ class _Table:
     def lowest(self) -> str:
         """Of the states with edges, the lowest if all are whole numbers, and else the first."""
         labels = [self.states[x] for x in np.flatnonzero(~self.terminal())]
-        return min(labels, key=int) if all(map(_WHOLE.fullmatch, labels)) else labels[0]
+        values: list[Any] = list(map(whole_number, labels))
+        return labels[0 if None in values else values.index(min(values))]
+
+    def pairs(self) -> Array:
+        """A number for each edge's state and action, which adding a state or an action does not change."""
+        return self.a << 32 | self.x
 
     def terminal(self) -> Array:
         """A mask of the states that have no edges."""
@@ -197,30 +194,32 @@ class _Table:
         self.p, self.r = np.append(self.p, np.ones(len(terminal))), np.append(self.r, np.zeros(len(terminal)))
         self.actions.append(NO_ACTION)
         self.notes.append(
-            f"Terminal states stay put and are worth 0: {_some([self.states[x] for x in terminal])}."
+            f"Terminal states stay put and are worth 0: {some([self.states[x] for x in terminal])}."
         )
 
     def merge(self) -> None:
-        """Sort the edges and add up those that repeat, weighting their rewards by probability."""
-        self._keep(np.lexsort((self.y, self.x * len(self.actions) + self.a)))
+        """Sort the edges and add up those that repeat, weighting their rewards by probability.
+
+        The largest rewards come first, so that two which cancel do not erase a third.
+        """
+        self._keep(np.lexsort((-abs(self.r), self.y, self.x * len(self.actions) + self.a)))
         first, sizes = _runs(self.x, self.a, self.y)
         if len(first) < len(self.p):
             p = np.add.reduceat(self.p, first)
-            least = np.minimum.reduceat(self.r, first)  # so that rounding neither moves nor negates a reward
-            extra = np.add.reduceat(self.p * (self.r - least.repeat(sizes)), first) / p
+            least, most = np.minimum.reduceat(self.r, first), np.maximum.reduceat(self.r, first)
+            mean = np.bincount(np.arange(len(first)).repeat(sizes), self.p * self.r) / p
             self._keep(first)
-            self.p, self.r = p, least + extra
+            self.p, self.r = p, np.clip(mean, least, most)  # Rounding must not move a reward that is sure.
             self.notes.append("Edges with the same state, action and next state were added up.")
 
     def shift(self) -> float:
         shift = max(0.0, -float(self.r.min()))
         if shift:
-            self.r = self.r + shift
             self.notes.append(f"Every reward was raised by {shift:.10g}, so that none is negative.")
         return shift
 
-    def pad(self) -> tuple[Kernel, Array, tuple[tuple[str, ...], ...]]:
-        """The kernel, rewards and action labels, each state repeating its last action until it has K."""
+    def pad(self) -> tuple[Kernel, Array, tuple[tuple[str, ...], ...], Array]:
+        """The kernel, rewards, action labels and ``pairs``. A state repeats its last action up to K."""
         first, sizes = _runs(self.x, self.a)
         first_row, offered = _runs(self.x[first])
         K = int(offered.max())
@@ -232,7 +231,8 @@ class _Table:
         if any(self.actions[a] != NO_ACTION for a in np.unique(self.a[first[first_row[offered < K]]])):
             self.notes.append(f"States with fewer than {K} actions repeat their last one.")
         labels = np.array(self.actions, dtype=object)[self.a[first[rows]]].reshape(-1, K)
-        return Kernel(K, offsets, self.y[source], self.p[source]), self.r[source], tuple(map(tuple, labels))
+        P = Kernel(K, offsets, self.y[source], self.p[source])
+        return P, self.r[source], tuple(map(tuple, labels)), self.pairs()[first[rows]].reshape(-1, K)
 
     def _keep(self, which: Array) -> None:
         self.x, self.a, self.y, self.p, self.r = (c[which] for c in (self.x, self.a, self.y, self.p, self.r))
@@ -245,18 +245,5 @@ def _runs(*columns: Array) -> tuple[Array, Array]:
     return first, np.diff(first, append=len(columns[0]))
 
 
-def in_order(labels: dict[str, int]) -> tuple[list[str], Array]:
-    """Whole numbers by value, names as they first appeared; and each old index's new place."""
-    ordered = list(labels)
-    if all(map(_WHOLE.fullmatch, ordered)):
-        ordered.sort(key=int)
-    return ordered, np.argsort([labels[label] for label in ordered])
-
-
 def _pair(state: Hashable, action: Hashable) -> str:
     return f"state {str(state)!r}, action {str(action)!r}"
-
-
-def _some(labels: Sequence[str]) -> str:
-    more = f" and {len(labels) - 5:,} more" if len(labels) > 5 else ""
-    return ", ".join(map(repr, labels[:5])) + more

@@ -5,8 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from verify.base.arithmetic import Array, Number, is_exact, rational, rationals
 from verify.base.kernel import Kernel
+
+NO_ACTION = "(none)"  # the label of all that a terminal state can do, which is to stay
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,8 @@ class MDP:
     actions: tuple[tuple[str, ...], ...]  # for each state, the user's label for each of its K actions
     shift: Number = 0.0
     notes: tuple[str, ...] = ()  # what was done to bring the user's input into this form
+    unshifted: Array | None = None  # (edges,) the user's rewards, of which a shift in floats loses digits
+    may_end: Array | None = None  # (N, K) the pairs that could end an episode, before the conversions
 
     @property
     def N(self) -> int:
@@ -38,17 +44,26 @@ class MDP:
         """(N, K) mean rewards."""
         return self.P.total(self.P.prob * self.reward)
 
+    @property
+    def paid(self) -> Array:
+        """(edges,) the rewards in the user's units. A copy with other rewards ignores ``unshifted``."""
+        kept, worked_out = self.unshifted, self.reward - self.shift
+        if kept is None or kept.shape != worked_out.shape:
+            return worked_out
+        return np.where(abs(kept - worked_out) <= 2.0**-50 * (self.reward + self.shift), kept, worked_out)
+
     def exact(self) -> MDP:
         """The same MDP in fractions."""
         if is_exact(self.reward):
             return self
-        start = rationals(self.start)
+        start, shift = rationals(self.start), rational(self.shift)
         return replace(
             self,
             P=self.P.exact(),
-            reward=rationals(self.reward),
+            reward=rationals(self.reward) if self.unshifted is None else abs(rationals(self.paid) + shift),
             start=start / start.sum(),
-            shift=rational(self.shift),
+            shift=shift,
+            unshifted=None,
         )
 
     def floats(self) -> MDP:
@@ -60,6 +75,7 @@ class MDP:
             reward=self.reward.astype(float),
             start=self.start.astype(float),
             shift=float(self.shift),
+            unshifted=self.paid.astype(float) if self.shift else None,
         )
 
     def __repr__(self) -> str:

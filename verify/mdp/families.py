@@ -7,10 +7,11 @@ from inspect import signature
 import numpy as np
 
 from verify.base.errors import InputError
-from verify.mdp.build import Edge, Start, from_columns
+from verify.mdp.build import Edge, from_columns
 from verify.mdp.core import MDP
 from verify.mdp.hard import halves, rare_doors
 from verify.mdp.limits import check_size
+from verify.mdp.start import Start
 
 
 def riverswim(n: int = 6) -> MDP:

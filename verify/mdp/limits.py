@@ -7,6 +7,7 @@ MAX_ACTIONS = 10_000
 MAX_EDGES = 10_000_000
 MAX_BYTES = 2**30  # of a file, and of an archive's arrays once unpacked
 MAX_REWARD = 1e100  # in absolute value, so that squares of values stay finite
+ROW_TOLERANCE = 1e-4  # how far from 1 a row's probabilities may sum
 
 
 def check_bytes(count: int) -> None:

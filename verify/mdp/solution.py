@@ -1,11 +1,18 @@
 """An MDP's optimal values and policy, in the user's units and labels."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
-from verify.base.arithmetic import Number
+import numpy as np
+
+from verify.base.arithmetic import Array, Number
 from verify.base.errors import InputError
 from verify.mdp.core import MDP
 from verify.planning import solve
+from verify.planning.refined import refined
+
+ACCURACY = 1e-7  # the most error that floats may leave, as a share of the least that matters
+MOST_REFINED = 2_000_000  # edges
 
 
 @dataclass(frozen=True)
@@ -17,18 +24,43 @@ class Optimum:
 
 
 def solve_mdp(mdp: MDP, gamma: Number) -> Optimum:
-    """Solve in floats, with any shift of the rewards undone."""
+    """Solve in floats, and refine in fractions where the rewards' sizes or γ leave too few digits."""
     if not (0 <= gamma < 1 and float(gamma) < 1):
         raise InputError(f"γ must be at least 0 and below 1, not {gamma}")
     mdp = mdp.floats()
-    # Shifting the rewards back, not the values, keeps a terminal state's 0 and loses no digits to the shift.
-    solution = solve(mdp.P, mdp.P.total(mdp.P.prob * (mdp.reward - mdp.shift)), gamma)
-    V = solution.V + 0.0
-    regret = V[:, None] - solution.Q
-    best = (regret <= (1 - gamma) * solution.error).argmax(axis=1)
+    try:
+        V, is_best, error = _values(mdp, gamma)
+    except FloatingPointError:
+        raise InputError(
+            f"floats have too few digits for γ = {gamma} with rewards from {mdp.paid.min():g} to "
+            f"{mdp.paid.max():g}: lower γ, or bring the rewards closer in size"
+        ) from None
+    best = is_best.argmax(axis=1)
     return Optimum(
-        v=dict(zip(mdp.states, V.tolist(), strict=True)),
+        v=dict(zip(mdp.states, (V + 0.0).tolist(), strict=True)),
         policy={state: labels[a] for state, labels, a in zip(mdp.states, mdp.actions, best, strict=True)},
         start_value=float(mdp.start @ V),
-        error=float(solution.error + 2.0**-51 * (mdp.reward.max() + mdp.shift) / (1 - gamma)),
+        error=float(error),
     )
+
+
+def _values(mdp: MDP, gamma: Number) -> tuple[Array, Array, float]:
+    """V*, an (N, K) mask of the best actions, and a bound on the error of V*."""
+    P, paid, discount = mdp.P, mdp.paid, float(1 - gamma)
+    solution = solve(P, P.total(P.prob * paid), gamma)
+    regret, rounding = solution.V[:, None] - solution.Q, 2.0**-51 * P.total(P.prob * abs(paid))
+    error = solution.error + rounding[regret <= 2 * solution.error + rounding].max() / discount
+    if not paid.any() or error <= ACCURACY * (least := _least_that_matters(paid, solution.V, discount)):
+        return solution.V, regret <= discount * solution.error, error
+    if len(paid) > MOST_REFINED:
+        raise FloatingPointError
+    tolerance = 1e-12 * min(least, abs(paid[paid != 0]).min())
+    V, advantage = refined(P, paid, Fraction(str(gamma)), tolerance)
+    return V, advantage >= -2 * discount * tolerance, tolerance + 2.0**-52 * abs(V).max() / discount
+
+
+def _least_that_matters(paid: Array, V: Array, discount: float) -> float:
+    """The smallest value or, if all rewards are larger, reward. The most that a policy loses may be less."""
+    smallest = max(abs(V).min(), abs(paid[paid != 0]).min())
+    spread = np.ptp(paid) if np.ptp(paid) > 2.0**-52 * abs(paid).max() else np.inf
+    return min(smallest, spread / discount)

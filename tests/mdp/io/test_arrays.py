@@ -17,6 +17,8 @@ FORMS = {
     "pymdptoolbox": (P, R, {}),
     "quantecon": (Q, R, {}),
     "named layout": (Q, R, {"layout": "QuantEcon"}),
+    "matlab": (P.transpose(1, 2, 0), R, {"layout": "matlab"}),
+    "matlab edge rewards": (P.transpose(1, 2, 0).tolist(), EDGE_R.transpose(1, 2, 0), {"layout": "MATLAB"}),
     "lists": (P.tolist(), R.tolist(), {}),
     "fractions": (np.frompyfunc(Fraction, 1, 1)(P), R.astype(int), {}),
     "dense matrices": (tuple(P), R, {}),
@@ -41,6 +43,12 @@ def test_the_forest_in_every_form(form):
 
 def test_a_reward_for_each_state():
     assert pytest.approx(np.array([[1, 1], [2, 2], [3, 3]])) == from_arrays(P, [1, 2, 3]).R
+
+
+@pytest.mark.parametrize("kind", [list, tuple, np.array])
+def test_a_start_that_is_a_vector(kind):
+    best = solve_mdp(from_arrays(P, R, start=kind([0.25, 0, 0.75])), 0.9)
+    assert best.start_value == pytest.approx(0.25 * VALUES["0"] + 0.75 * VALUES["2"])
 
 
 def test_a_square_array_needs_its_layout():
@@ -71,7 +79,11 @@ def test_a_large_sparse_mdp_is_never_made_dense():
     [
         (P * [[[1]], [[0]]], R, {}, "state '0', action '1': .* sum to 0,"),
         (P.transpose(0, 2, 1), R, {}, "sum to 0.3"),
-        (P.transpose(1, 2, 0), R, {}, r"shape \(3, 3, 2\)"),
+        (P.transpose(1, 2, 0), R, {}, r"shape \(3, 3, 2\).*layout=matlab"),
+        (P, R, {"layout": "matlab"}, r"do not fit \(S, S, A\)"),
+        (list(P), R, {"layout": "matlab"}, "give pymdptoolbox"),
+        (P, R, {"start": [0.5, 0.5]}, "neither one of the 3 states nor a probability for each"),
+        (P, R, {"start": np.eye(3)}, "must be numbers"),
         (P, R, {"layout": "quantecon"}, r"not \(S, A, S\)"),
         (P, R, {"layout": "other"}, "'other'"),
         (P.reshape(6, 3), R, {}, "both layouts"),

@@ -26,6 +26,13 @@ def each_line(change):
     return "".join(change(line.split(",")) + "\n" for line in CLEAN.splitlines())
 
 
+def write_table(delimiter):
+    """The header is quoted, and has no cell for the rows' names."""
+    rows = [[f'"{i}"', *row.replace("wait", '"wait"').split(",")] for i, row in enumerate(ROWS.split(), 1)]
+    header = [f'"{name}"' for name in HEADER.strip().split(",")]
+    return "".join(delimiter.join(cells) + "\n" for cells in [header, *rows])
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(text, **options):
@@ -54,6 +61,14 @@ SAME = {
     "quoted": each_line(lambda cells: ", ".join(f'"{cell}"' for cell in cells)),
     "header case": " State ,ACTION,Next State,Probability,Reward\n" + ROWS,
     "CRAAM names": "idstatefrom,idaction,idStateTo,probability,reward\n" + ROWS,
+    "short names": "s,a,sp,p,r\n" + ROWS,
+    "short names with a prime": "S,A,S',P,R\n" + ROWS,
+    "a short name beside the full one": each_line(lambda cells: ",".join(["p", *cells])),
+    "one model": "idoutcome," + HEADER + "".join(f"0,{row}\n" for row in ROWS.split()),
+    "R's write.table": write_table(" "),
+    "R's write.table with tabs": write_table("\t"),
+    "R's write.table with commas": write_table(","),
+    "R's write.table with no quotes": write_table(",").replace('"', ""),
     "commented header": "# " + CLEAN,
     "reordered columns": each_line(lambda cells: ",".join(cells[::-1])),
     "reordered rows": HEADER + "".join(ROWS.splitlines(keepends=True)[::-1]),
@@ -76,6 +91,28 @@ def test_a_file_as_people_save_it(read, form):
     mdp = read(SAME[form])
     assert edges_of(mdp) == EDGES
     assert (mdp.name, mdp.states, mdp.start.tolist()) == ("shop.csv", ("1", "2", "3"), [1, 0, 0])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-8-sig", "mac-roman"])
+def test_a_named_encoding(read, tmp_path, encoding):
+    mdp = read(GERMAN.replace("sell", "céder").replace("\n", "\r\n").encode(encoding), encoding=encoding)
+    assert edges_of(mdp) == {(x, a.replace("sell", "céder"), y): edge for (x, a, y), edge in EDGES.items()}
+    assert edges_of(load_mdp(f"{tmp_path}/shop.csv:encoding={encoding}", episodes="absorb")) == edges_of(mdp)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"),
+    [("excel", "no encoding is named 'excel'"), ("hex", "no encoding is named"), ("utf-32", "not utf-32")],
+)
+def test_a_wrong_encoding_is_named(read, encoding, message):
+    with pytest.raises(InputError, match=message):
+        read(CLEAN, encoding=encoding)
+
+
+def test_one_number_in_two_spellings_is_one_state_even_among_names(read):
+    mdp = read(HEADER + "home,1,1e+05,1,0\n100000,1.0,100000,1,1", start="1E5")
+    assert solve_mdp(mdp, 0.9).v == pytest.approx({"home": 9, "1e+05": 10})
+    assert (mdp.actions, mdp.start.tolist()) == ((("1",), ("1",)), [0, 1])
 
 
 def test_the_values_are_those_worked_by_hand(read):
@@ -122,7 +159,12 @@ def test_labels_stay_as_written(read):
         (CLEAN + "#2,wait,1,1,0", "line 6 may be a comment"),
         (HEADER + "#1,a,#1,1,0\n#1,b,#1,,0", "line 3, .*empty"),
         ("2,wait,1,1,0\n" + CLEAN, "line 1 holds an edge, but the header comes later"),
-        (CLEAN.replace("next_state,", "next_state,idoutcome,"), "'idoutcome' tells several models apart"),
+        ("idoutcome," + HEADER + "0,a,a,a,1,0\n1,a,b,a,1,0", "line 3: the column 'idoutcome' tells several"),
+        (HEADER + "0,0,1,1,1,5\n1,0,0,1,1,5", "line 2 has a value in a column .*write a point"),
+        (HEADER + "1,0,1,1,1,5\n1,1,1,1,1,5", "line 2 has a value in a column .*write a point"),
+        (HEADER + '1000,a,"1,000",1,0', "looks like '1000'"),
+        (HEADER + "1000,a,1.000,1,0", "looks like '1000'"),
+        (HEADER + "0.5,a,0.50,1,0", "looks like '0.5'"),
         (CLEAN.replace("reward", "reward,Done"), "'Done' is not supported"),
         (CLEAN.replace("reward", "reward,Reward"), "two columns hold the reward"),
         (CLEAN.replace("reward", "cost"), "line 1: the header lacks reward"),
@@ -130,7 +172,7 @@ def test_labels_stay_as_written(read):
         (HEADER, "no edges"),
         ("", "empty"),
         ("\ufeff\n \n", "empty"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.encode("utf-16"), "not UTF-8.*--encoding"),
         (CLEAN.encode("utf-16-le"), "not UTF-8"),
         (CLEAN.replace("sell", "céder").encode("cp1252"), "not UTF-8"),
         (bytes(range(256)), "not UTF-8"),

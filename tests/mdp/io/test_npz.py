@@ -125,3 +125,14 @@ def test_a_damaged_file_is_refused_or_read_rightly(path, save):
             except InputError:
                 refused += 1
     assert refused > len(whole) / 3
+
+
+def test_options_name_the_keys(tmp_path):
+    path = tmp_path / "own.npz"
+    np.savez(path, T=P.transpose(1, 2, 0), P=R, Q=np.zeros(3), mu=[[0], [0], [1]])
+    best = solve_mdp(load_mdp(f"{path}:P=T,R=P,start=mu,layout=matlab"), 0.9)
+    assert (best.v, best.start_value) == (pytest.approx(VALUES), pytest.approx(VALUES["2"]))
+    with pytest.raises(InputError, match=r"holds \['T', .*P=NAME,R=NAME"):
+        load_mdp(path)
+    with pytest.raises(InputError, match="R=pay names none of its arrays"):
+        load_mdp(f"{path}:P=T,R=pay")

@@ -1,4 +1,4 @@
-"""An MDP from arrays, dense or sparse, laid out as in pymdptoolbox or QuantEcon.
+"""An MDP from arrays, dense or sparse, laid out as in pymdptoolbox, QuantEcon or MATLAB's toolbox.
 
 There are S states and A actions. Every P is first flattened to one row for each pair.
 """
@@ -11,9 +11,10 @@ from scipy import sparse
 
 from verify.base.arithmetic import Array
 from verify.base.errors import InputError
-from verify.mdp.build import Episodes, Start, from_columns
+from verify.mdp.build import Episodes, from_columns
 from verify.mdp.core import MDP
 from verify.mdp.limits import check_size
+from verify.mdp.start import Start
 
 LAYOUTS = {"pymdptoolbox": "(A, S, S)", "quantecon": "(S, A, S)"}
 Shape = tuple[int, ...]
@@ -34,13 +35,16 @@ def from_arrays(
 
     P is (A, S, S) in the layout ``"pymdptoolbox"`` and (S, A, S) in ``"quantecon"``, as one array or a list
     of matrices; ``layout`` is needed when S = A. P may also be one matrix with a row for each pair: either
-    of those shapes flattened, or the pairs listed by ``s_indices`` and ``a_indices``.
+    of those shapes flattened, or the pairs listed by ``s_indices`` and ``a_indices``. In the layout
+    ``"matlab"``, P is one array of shape (S, S, A).
 
     R is (S, A), (S,), one reward for each row of a matrix P, or of P's shape. A pair's reward of −inf
     means that the state lacks the action.
     """
-    if layout is not None and str(layout).lower() not in LAYOUTS:
-        raise InputError(f"layout must be {' or '.join(LAYOUTS)}, not {layout!r:.40}")
+    if layout is not None and str(layout).lower() not in (*LAYOUTS, "matlab"):
+        raise InputError(f"layout must be {', '.join(LAYOUTS)} or matlab, not {layout!r:.40}")
+    if layout and layout.lower() == "matlab":
+        P, R, layout = *_actions_first(P, R), "pymdptoolbox"
     shape, rows = _flattened(P, "P")
     S = shape[-1]
     if s_indices is None and a_indices is None:
@@ -65,6 +69,24 @@ def from_arrays(
     return from_columns(columns, range(S), range(A), name=name, start=start, episodes=episodes)
 
 
+def _actions_first(P: Any, R: Any) -> tuple[Any, Any]:
+    """MATLAB's (S, S, A) as (A, S, S). With one action, it drops the last axis."""
+    if _is_list_of_matrices(P) or _is_list_of_matrices(R):
+        raise InputError("layout=matlab takes whole arrays: for a matrix for each action, give pymdptoolbox")
+    shape, reward_shape = _flattened(P, "P")[0], _flattened(R, "R")[0]
+    if len(shape) < 2 or shape[0] != shape[1] or (len(reward_shape) == 3 and reward_shape != shape):
+        raise InputError(f"P and R have shapes {shape} and {reward_shape}, which do not fit (S, S, A)")
+    return (
+        np.transpose(P, (2, 0, 1)) if len(shape) == 3 else P,
+        np.transpose(R, (2, 0, 1)) if len(reward_shape) == 3 else R,
+    )
+
+
+def _is_list_of_matrices(values: Any) -> bool:
+    listed = isinstance(values, list | tuple) or (getattr(values, "dtype", 0) == "O" and values.ndim == 1)
+    return listed and any(sparse.issparse(block) or getattr(block, "ndim", 0) == 2 for block in values)
+
+
 def _pairs(shape: Shape, layout: str | None) -> tuple[Array, Array]:
     """The state and the action of each row."""
     S, rows = shape[-1], math.prod(shape[:-1])
@@ -74,10 +96,12 @@ def _pairs(shape: Shape, layout: str | None) -> tuple[Array, Array]:
         fits = list(LAYOUTS) if len(shape) == 2 and rows % S == 0 else []
     if not fits or (layout and layout not in fits):
         expected = LAYOUTS[layout] if layout else " or ".join(LAYOUTS.values())
-        raise InputError(f"P has shape {shape}, which is not {expected}")
+        hint = ": for (S, S, A) give layout=matlab" if len(shape) == 3 and shape[0] == shape[1] else ""
+        raise InputError(f"P has shape {shape}, which is not {expected}{hint}")
     if layout is None and len(fits) == 2 and 1 < S < rows:
         choices = " or ".join(f"layout={name} for {order}" for name, order in LAYOUTS.items())
-        raise InputError(f"P's shape {shape} fits both layouts: give {choices}")
+        third = ", or layout=matlab for (S, S, A)" if len(shape) == 3 else ""
+        raise InputError(f"P's shape {shape} fits both layouts: give {choices}{third}")
     if (layout or fits[0]) == "quantecon":
         return np.divmod(np.arange(rows), rows // S)
     return np.divmod(np.arange(rows), S)[::-1]
@@ -107,8 +131,7 @@ def _pair_rewards(shape: Shape, R: Any, P_shape: Shape, x: Array, a: Array) -> A
 
 def _flattened(values: Any, what: str) -> tuple[Shape, Any]:
     """An array's shape, and its nonzero entries as a sparse matrix of floats with the same last axis."""
-    listed = isinstance(values, list | tuple) or (getattr(values, "dtype", 0) == "O" and values.ndim == 1)
-    if listed and len(values) and (any(map(sparse.issparse, values)) or getattr(values[0], "ndim", 0) == 2):
+    if _is_list_of_matrices(values):
         check_size(edges=sum(block.nnz for block in values if sparse.issparse(block)))
         shapes, blocks = zip(*(_flattened(block, what) for block in values), strict=True)
         if len(set(shapes)) > 1:

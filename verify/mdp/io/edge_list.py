@@ -5,40 +5,51 @@ import re
 from array import array
 from collections.abc import Iterator
 from pathlib import Path
-from unicodedata import normalize
 
 import numpy as np
 
 from verify.base.arithmetic import Array
 from verify.base.errors import InputError
-from verify.mdp.build import Episodes, Start, from_columns, in_order
+from verify.mdp.build import Episodes, from_columns
 from verify.mdp.core import MDP
+from verify.mdp.io.header import COLUMNS, find_header
 from verify.mdp.io.numerals import Numerals, reads_two_ways
-from verify.mdp.io.table import COLUMNS, NOT_TEXT, edge_rows, find_header
+from verify.mdp.io.rows import edge_rows, with_row_names
+from verify.mdp.io.spelling import check_spelling
+from verify.mdp.labels import Labels, meaning
 from verify.mdp.limits import MAX_EDGES, MAX_STATES, check_size
+from verify.mdp.start import Start
+
+USUAL_ENCODINGS = "Excel's files need --encoding cp1252 or --encoding utf-16"
 
 
-def read_csv(path: Path, *, start: Start | None = None, episodes: Episodes = "restart") -> MDP:
+def read_csv(
+    path: Path, *, encoding: str | None = None, start: Start | None = None, episodes: Episodes = "restart"
+) -> MDP:
     _check_length(path)
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            header = find_header(file)
+        "".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(f"no encoding is named {encoding!r}: {USUAL_ENCODINGS}") from None
+    try:
+        with path.open(encoding=encoding or "utf-8", newline="") as file:
+            header = with_row_names(file, find_header(file))
             (x, a, y, p, r), lines, states, actions = _read_edges(edge_rows(file, header), header.delimiter)
-    except UnicodeDecodeError:
-        raise InputError(NOT_TEXT) from None
-    state_labels, state_rank = _merged(states)
-    action_labels, action_rank = _merged(actions)
+    except UnicodeError:
+        raise InputError(
+            f"this is not {encoding or 'UTF-8'} text, so name its encoding: {USUAL_ENCODINGS}"
+        ) from None
+    (state_labels, state_rank), (action_labels, action_rank) = states.merged(), actions.merged()
     x, a, y = state_rank[x], action_rank[a], state_rank[y]
-    _check_spelling(state_labels, x, y, lines)
-    notes = [f"The column {cell!r:.40} is ignored." for cell in header.ignored]
+    check_spelling(state_labels, x, y, lines)
     return from_columns(
         (x, a, y, p, r),
-        state_labels,
-        action_labels,
+        _plainly(state_labels),
+        _plainly(action_labels),
         name=path.name,
         start=start,
         episodes=episodes,
-        notes=notes,
+        notes=header.notes,
         lines=lines,
     )
 
@@ -52,10 +63,9 @@ def _check_length(path: Path) -> None:
 
 def _read_edges(
     rows: Iterator[tuple[int, list[str]]], delimiter: str
-) -> tuple[list[Array], Array, dict[str, int], dict[str, int]]:
-    """The five columns, each edge's line, and the indices of the states' and the actions' labels."""
-    states: dict[str, int] = {}
-    actions: dict[str, int] = {}
+) -> tuple[list[Array], Array, Labels, Labels]:
+    """The five columns, each edge's line, and the states' and the actions' labels."""
+    states, actions = Labels(), Labels()
     indices, numbers, numerals = array("q"), array("d"), Numerals()
     undecided: list[tuple[int, int, str]] = []
 
@@ -69,8 +79,7 @@ def _read_edges(
     for line, (state, action, successor, probability, reward) in rows:
         if not (state and action and successor):
             raise InputError(f"line {line}: the {COLUMNS[[state, action, successor].index('')]} is empty")
-        x, y = states.setdefault(state, len(states)), states.setdefault(successor, len(states))
-        indices.extend((x, actions.setdefault(action, len(actions)), y, line))
+        indices.extend((states.add(state), actions.add(action), states.add(successor), line))
         absent = probability.lower() in ("", "nan", "na")  # the builder refuses these, with the pair's sum
         numbers.append(math.nan if absent else number(probability, "probability", line))
         numbers.append(number(reward, "reward", line))
@@ -87,46 +96,7 @@ def _read_edges(
     return [*labels, *np.asarray(numbers).reshape(-1, 2).T], lines, states, actions
 
 
-def _merged(labels: dict[str, int]) -> tuple[list[str], Array]:
-    """``in_order``, with 7.0 as 7 if all the labels are whole numbers."""
-    wholes = list(map(_whole, labels))
-    names = wholes if all(wholes) else list(labels)
-    index = {name: i for i, name in enumerate(dict.fromkeys(names))}
-    ordered, rank = in_order(index)
-    return ordered, rank[[index[name] for name in names]]
-
-
-def _whole(label: str) -> str:
-    """The whole number that a label spells, or nothing."""
-    if re.fullmatch(r"-?[0-9]+", label):
-        return label
-    if re.fullmatch(r"-?[0-9]{1,9}([.,]0+|\.[0-9]+[eE]\+0[0-9])", label) and not reads_two_ways(label):
-        number = float(label.replace(",", "."))
-        return str(int(number)) if number.is_integer() else ""
-    return ""
-
-
-def _check_spelling(states: list[str], x: Array, y: Array, lines: Array) -> None:
-    """A second spelling of a state would silently end episodes, or take an action away from it."""
-
-    def plain(label: str) -> object:
-        if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]*)?", label):
-            return float(label)
-        label = "".join(filter(str.isprintable, normalize("NFKC", label))).casefold()
-        return re.sub(r"""^['"](.*)['"]$|\.$|(?<!\d)[ _]|[ _](?!\d)""", r"\1", label)
-
-    has_rows, entered = (np.bincount(column, minlength=len(states)) > 0 for column in (x, y))
-    first: dict[object, int] = {}
-    for i in np.lexsort((~entered, ~has_rows)).tolist():  # the ordinary states come first
-        twin = first.setdefault(plain(states[i]), i)
-        if twin != i and has_rows[twin] and not (has_rows[i] and entered[i]):
-            raise InputError(
-                f"line {lines[((x == i) | (y == i)).argmax()]}: {states[i]!r} "
-                f"{'is never entered' if has_rows[i] else 'has no rows'}, "
-                f"and looks like {states[twin]!r}: spell them alike, or rename one"
-            )
-        if states[i].startswith("#") and not entered[i]:
-            raise InputError(
-                f"line {lines[(x == i).argmax()]} may be a comment or an edge from {states[i]!r}: "
-                "delete the line, or its #"
-            )
+def _plainly(labels: list[str]) -> list[str]:
+    """With 7.0 as 7, if all the labels are whole numbers."""
+    numbers = list(map(meaning, labels))
+    return list(map(str, numbers)) if all(isinstance(number, int) for number in numbers) else labels

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -13,10 +14,11 @@ from scipy import sparse
 
 from verify.base.arithmetic import Array
 from verify.base.errors import InputError
-from verify.mdp.build import Episodes, Start
+from verify.mdp.build import Episodes
 from verify.mdp.core import MDP
 from verify.mdp.io.arrays import from_arrays
 from verify.mdp.limits import check_bytes, check_size
+from verify.mdp.start import Start
 
 CSR = ("P_data", "P_indices", "P_indptr", "P_shape")
 KEYS = ("P", "Q", *CSR, "R", "layout", "s_indices", "a_indices", "start")
@@ -24,10 +26,11 @@ DAMAGE = BadZipFile, zlib.error, EOFError, ValueError, TypeError, RuntimeError, 
 
 
 def read_npz(
-    path: Path, *, layout: str | None = None, start: Start | None = None, episodes: Episodes = "restart"
+    path: Path, *, layout: str | None, keys: Mapping[str, str], start: Start | None, episodes: Episodes
 ) -> MDP:
+    """``keys`` gives the file's own names for its arrays, as in ``{"P": "T"}``."""
     try:
-        arrays = _read_arrays(path)
+        arrays = _read_arrays(path, keys)
         stored = "".join(arrays["layout"].ravel()[:1].tolist()) if "layout" in arrays else None
     except InputError:
         raise
@@ -47,14 +50,11 @@ def read_npz(
     )
 
 
-def _read_arrays(path: Path) -> dict[str, Array]:
+def _read_arrays(path: Path, keys: Mapping[str, str]) -> dict[str, Array]:
     with ZipFile(path) as archive:
-        found = {member.filename.removesuffix(".npy"): member for member in archive.infolist()}
-        if "R" not in found or ("P" in found) + ("Q" in found) + all(key in found for key in CSR) != 1:
-            raise InputError(
-                f"it must hold R and one of P, Q or {' + '.join(CSR)}, but it holds {list(found)!r:.200}"
-            )
-        members = {key: found[key] for key in KEYS if key in found}
+        members = _members(
+            {member.filename.removesuffix(".npy"): member for member in archive.infolist()}, keys
+        )
         check_bytes(sum(member.file_size for member in members.values()))
         for key, member in members.items():
             _check_header(archive, key, member)
@@ -63,6 +63,22 @@ def _read_arrays(path: Path) -> dict[str, Array]:
             with archive.open(member) as file:
                 arrays[key] = npy.read_array(file, allow_pickle=False)
         return arrays
+
+
+def _members(held: dict[str, ZipInfo], keys: Mapping[str, str]) -> dict[str, ZipInfo]:
+    """The arrays that make the MDP, by our names for them."""
+    taken = {*keys.values(), *(("Q", *CSR) if "P" in keys else ())}
+    found = {key: held[key] for key in KEYS if key in held and key not in taken}
+    for key, name in keys.items():
+        if name not in held:
+            raise InputError(f"{key}={name} names none of its arrays, which are {list(held)!r:.200}")
+        found[key] = held[name]
+    if "R" not in found or ("P" in found) + ("Q" in found) + all(key in found for key in CSR) != 1:
+        raise InputError(
+            f"it must hold R and one of P, Q or {' + '.join(CSR)}, but it holds {list(held)!r:.200}: "
+            "say which is which, as in FILE.npz:P=NAME,R=NAME"
+        )
+    return found
 
 
 def _check_header(archive: ZipFile, key: str, member: ZipInfo) -> None:
@@ -106,7 +122,7 @@ def _transitions(arrays: dict[str, Array]) -> Any:
 
 def _start(start: Array) -> Start:
     """A state, or a probability for each state."""
-    if start.ndim > 1:
+    if start.ndim > 1 and start.size not in start.shape:
         raise InputError(f"start must be a state or a vector of probabilities, not of shape {start.shape}")
     check_size(states=start.size)
-    return dict(enumerate(start.tolist())) if start.ndim else f"{start.item():.15g}"
+    return dict(enumerate(start.ravel().tolist())) if start.ndim else f"{start.item():.15g}"
