@@ -40,6 +40,50 @@ def test_in_a_gymnasium_loop_it_is_the_naive_agent_and_learns_the_lake():
     assert sum(rewards[-500:]) > 50
 
 
+def last_returns(env, online, episodes, says_so):
+    """Those of the last ten episodes of Gymnasium's usual loop."""
+    returns = []
+    for episode in range(episodes):
+        (x, _), total, over = env.reset(seed=episode), 0, False
+        while not over:
+            a = online.act(x)
+            y, reward, terminated, truncated, _ = env.step(a)
+            online.observe(x, a, reward, y, **{"terminated": terminated} if says_so else {})
+            x, total, over = y, total + reward, terminated or truncated
+        returns.append(total)
+    return returns[-10:]
+
+
+@pytest.mark.parametrize("says_so", [False, True])
+@pytest.mark.parametrize("episodes", ["restart", "absorb"])
+@pytest.mark.parametrize("agent", ["rmax", "mormax"])
+def test_the_usual_loop_finds_the_goal_past_the_holes(agent, episodes, says_so):
+    env = gymnasium.make("FrozenLake-v1", is_slippery=False)
+    online = Online(from_gym(env, episodes=episodes), agent, m=1)
+    assert last_returns(env, online, 100, says_so) == [1] * 10
+
+
+def test_the_usual_loop_takes_the_shortest_way_along_the_cliff():
+    env = gymnasium.make("CliffWalking-v1", max_episode_steps=200)
+    online = Online(from_gym(env, episodes="absorb"), "rmax", m=1, learn_rewards=True)
+    assert last_returns(env, online, 40, says_so=False) == [-13] * 10
+
+
+@pytest.mark.parametrize("m", [3, 10**25])
+def test_a_terminal_state_is_learned_at_once_however_large_m_is(m):
+    online = Online(from_edges([(0, 0, 1, 1, 1)], episodes="absorb"), "rmax", m=m)
+    online.observe(0, 0, 1, 1)
+    assert online.agent.known[:, 0].tolist() == [False, True] and online.agent.V[1] == pytest.approx(0)
+
+
+def test_terminated_settles_a_step_that_could_be_either():
+    mdp = from_edges([(0, 0, 1, 1, 0), (1, 0, 1, 0.5, 0), (1, 0, None, 0.5, 1)])
+    online = Online(mdp, "rmax", m=4)
+    for terminated in False, False, False, True:
+        online.observe(1, 0, 0, 1, terminated)
+    assert online.agent.model.P.row(1, 0) == {0: 0.25, 1: 0.75}
+
+
 def test_random_ties_are_even_and_follow_the_seed():
     first, again = (
         [online.act(0) for _ in range(600)]

@@ -11,12 +11,14 @@ from verify.agents.setting import Parameters
 from verify.base.arithmetic import count_type
 from verify.base.errors import InputError
 from verify.claims.paper import Paper
-from verify.mdp.core import MDP
+from verify.mdp.core import MDP, NO_ACTION
 from verify.mdp.load import load_mdp
+
+STAYS = 10  # events for each action, that an agent is given in a terminal state when an episode ends there
 
 
 class Online:
-    """``act`` and ``observe``, with states and actions as indices. The MDP gives only sizes and rewards."""
+    """``act`` and ``observe``, with states and actions as indices. The agent never sees the MDP's rows."""
 
     def __init__(
         self,
@@ -27,10 +29,10 @@ class Online:
         paper: Paper | None = None,
         **parameters: Unpack[Parameters],
     ) -> None:
-        mdp, kind = (load_mdp(mdp) if isinstance(mdp, str) else mdp).floats(), load_agent(agent, paper)
+        mdp, kind = (mdp if isinstance(mdp, MDP) else load_mdp(mdp)).floats(), load_agent(agent, paper)
         self._setting = kind.configure(mdp, **parameters)
         self.agent = kind(self._setting)
-        self._R, self._shift, self._rng = mdp.R, mdp.shift, np.random.default_rng(seed)
+        self._mdp, self._rng = mdp, np.random.default_rng(seed)
         self._filled = np.zeros(mdp.R.shape, count_type(self._setting.m))
         self._open: defaultdict[tuple[int, int], Counter] = defaultdict(Counter)  # of (successor, reward)
         self._since: Counter = Counter()
@@ -43,25 +45,55 @@ class Online:
             return int(actions[0])
         return int(self._rng.choice(len(self._policy[x]), p=self._policy[x] / self._policy[x].sum()))
 
-    def observe(self, x: int, a: int, reward: float, y: int) -> None:
-        """When an episode ends, y is the first state of the next."""
+    def observe(self, x: int, a: int, reward: float, y: int, terminated: bool = False) -> None:
+        """A step that ends an episode leads where the MDP says: to a fresh start, or to a terminal state.
+
+        Without ``terminated``, y is taken for an end if the MDP says that it can be nothing else.
+        """
         _check_index("state", x, self._setting.N)
         _check_index("action", a, self._setting.K)
         _check_index("next state", y, self._setting.N)
-        reward = reward + self._shift if self._setting.learn_rewards else self._R[x, a]
+        if terminated or self._must_be_an_end(x, a, y):
+            y = self._after_the_end(x, a, y)
+        self._count(x, a, reward, y, 1)
+        if x != y and self._is_terminal(y):
+            self._stay(y)
+
+    def _must_be_an_end(self, x: int, a: int, y: int) -> bool:
+        mdp = self._mdp
+        return mdp.may_end is not None and mdp.may_end[x, a] and not (mdp.start[y] or y in mdp.P.row(x, a))
+
+    def _after_the_end(self, x: int, a: int, y: int) -> int:
+        if terminal := list(filter(self._is_terminal, self._mdp.P.row(x, a))):
+            return y if y in terminal else terminal[-1]
+        return int(self._rng.choice(self._mdp.N, p=self._mdp.start))
+
+    def _is_terminal(self, x: int) -> bool:
+        return self._mdp.actions[x][0] == NO_ACTION
+
+    def _stay(self, x: int) -> None:
+        """A loop leaves a terminal state at once, so the agent would never learn that it is worth nothing."""
+        for _ in range(STAYS * self._setting.K):
+            if not (wait := self._wait[x, a := self.act(x)]):
+                return
+            self._count(x, a, 0, x, int(min(wait, self._setting.m - self._filled[x, a])))
+
+    def _count(self, x: int, a: int, reward: float, y: int, times: int) -> None:
+        """The steps must fit in the pair's batch, and only the last may be an event."""
+        reward = reward + self._mdp.shift if self._setting.learn_rewards else self._mdp.R[x, a]
         if self._filled[x, a] == 0:
             self._open[x, a].clear()
-        self._open[x, a][y, reward] += 1
-        self._since[x, a, y, reward] += 1
-        self._filled[x, a] = (self._filled[x, a] + 1) % self._setting.m
-        if self._wait[x, a] == 1:
+        self._open[x, a][y, reward] += times
+        self._since[x, a, y, reward] += times
+        self._filled[x, a] = (self._filled[x, a] + times) % self._setting.m
+        if self._wait[x, a] == times:
             xs, actions, ys, rewards = map(np.array, zip(*self._since, strict=True))
             since = Transitions(xs, actions, ys, np.array(list(self._since.values())), rewards)
             self.agent.learn(Event(x, a, self._batch(x, a), since))
             self._since.clear()
             self._ask()
         elif self._wait[x, a]:
-            self._wait[x, a] -= 1
+            self._wait[x, a] -= times
 
     def _ask(self) -> None:
         self._policy = np.array(self.agent.policy(), dtype=float)
@@ -69,9 +101,10 @@ class Online:
 
     def _batch(self, x: int, a: int) -> Batch:
         seen = self._open[x, a]
-        (ys, rewards), counts = zip(*seen, strict=True), list(seen.values())
+        (ys, rewards), counts = zip(*seen, strict=True), np.array(list(seen.values()), self._filled.dtype)
         succ, which = np.unique(ys, return_inverse=True)
-        return Batch(succ, np.bincount(which, counts).astype(np.int64), np.average(rewards, weights=counts))
+        np.add.at(totals := np.zeros(len(succ), counts.dtype), which, counts)
+        return Batch(succ, totals, np.average(rewards, weights=counts.astype(float)))
 
 
 def _check_index(name: str, value: int, size: int) -> None:
