@@ -66,7 +66,9 @@ class E3(Counting):
 
 class MBIEEB(Counting):
     def Q(self, C):
-        return self.solved(self.n > 0, self.s.vmax, C * self.s.rmax / np.sqrt(np.maximum(self.n, 1)))
+        return self.solved(
+            self.n > 0, (1 + C) * self.s.vmax, C * self.s.rmax / np.sqrt(np.maximum(self.n, 1))
+        )
 
 
 class MBIE(Counting):
@@ -74,7 +76,7 @@ class MBIE(Counting):
         """The best row of each interval, by linear programming over the row and its distances."""
         N, I = self.s.N, np.eye(self.s.N)
         Q, limits = (
-            np.full(self.n.shape, self.s.vmax),
+            np.full(self.n.shape, (1 + A) * self.s.vmax),
             np.block([[I, -I], [-I, -I], [np.zeros(N), np.ones(N)]]),
         )
         for x, a in np.argwhere(self.n):

@@ -37,6 +37,13 @@ class TestEach:
         assert all((belief.Q - run.optimal.Q >= -1e-3).all() for belief in run.beliefs)
         assert len(run.updates) > 40
 
+    @pytest.mark.parametrize("options", [{}, {"learn_rewards": True}, {"ties": "last"}])
+    @pytest.mark.parametrize("mdp", ["riverswim", "tight-cycle:swap=1"])
+    def test_it_tries_each_action_of_a_state_before_it_repeats_one(self, agent, mdp, options):
+        run = verify.run(mdp, agent, steps=200, m=2, **options)
+        visits = sum(span.visits for span in run.spans if span.steps < np.inf).astype(int)
+        assert ((visits > 0).sum(axis=1) == np.minimum(visits.sum(axis=1), 2)).all()
+
     def test_it_needs_steps_floats_and_the_step_engine(self, agent):
         with pytest.raises(verify.InputError, match="needs a length"):
             verify.run(MDP, agent)
@@ -44,6 +51,11 @@ class TestEach:
             verify.run(MDP, agent, steps=10, engine="leap")
         with pytest.raises(verify.InputError, match="floats only"):
             verify.run(MDP.exact(), agent, steps=10)
+
+
+def test_a_large_bonus_does_not_hide_the_states_that_are_still_unseen():
+    run = verify.run("lock:n=6", "mbie-eb", steps=300, m=2)
+    assert run.beliefs[-1].known.all()
 
 
 @pytest.mark.parametrize(

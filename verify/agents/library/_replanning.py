@@ -46,6 +46,15 @@ class Replanning(Agent):
     def start_at(self, value: float) -> None:
         self.Q[:] = self._terms[:, :, 0] = value
 
+    def start_above(self, bonus: float) -> None:
+        """Value an untried pair at the most that a tried one can be worth, if rewards get this bonus."""
+        s = self.setting
+        self.start_at(max(s.vmax, (s.rmax + bonus) / (1 - s.gamma)))
+
+    def policy(self) -> Array:
+        """An untried action wins a tie, which may never end once the other's m samples are in."""
+        return self.greedy(self.Q + 2 * self.setting.tolerance * (self.n == 0))
+
     def wants(self) -> Array:
         return ~self.known
 

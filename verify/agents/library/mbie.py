@@ -16,6 +16,7 @@ class MBIE(Replanning):
         h = hoeffding(setting)
         self.A = h * setting.learn_rewards if A is None else at_least(0, A=A)
         self.B = math.sqrt(2 * setting.N * math.log(2) + 4 * h**2) if B is None else at_least(0, B=B)
+        self.start_above(self.A * setting.rmax)
 
     def terms(self, n: int, mean_reward: float) -> tuple[float, float, float]:
         s = self.setting

@@ -13,6 +13,7 @@ class MBIEEB(Replanning):
         s = setting
         beta = math.sqrt(math.log(2 * s.N * s.K * s.m / s.delta) / 2) / (1 - s.gamma)
         self.C = beta if C is None else at_least(0, C=C)
+        self.start_above(self.C * s.rmax)
 
     def terms(self, n: int, mean_reward: float) -> tuple[float, float, float]:
         s = self.setting
