@@ -107,6 +107,14 @@ def test_an_ignored_file(run_pytest):
     assert run_pytest("some_claims.py", "-o", "mormax_ignore=some_claims.py") == {}
 
 
-def test_the_plugin_imports_nothing_heavy():
-    code = "import sys, verify.pytest_plugin; print({'numpy', 'numba', 'rich'} & set(sys.modules))"
+def test_the_plugin_imports_nothing_of_ours():
+    code = "import sys, pytest_mormax; print({'verify', 'lemmas', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("options", [[], ["-P"]], ids=["python -m pytest", "pytest"])
+def test_a_project_keeps_its_own_verify(tmp_path, options):
+    (tmp_path / "verify.py").write_text("ANSWER = 42")
+    (tmp_path / "test_own.py").write_text("import verify\ndef test(): assert verify.ANSWER == 42")
+    output = subprocess.check_output([sys.executable, *options, "-m", "pytest"], cwd=tmp_path, text=True)
+    assert "mormax" in output and "1 passed in" in output

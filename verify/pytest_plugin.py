@@ -1,55 +1,36 @@
-"""Let pytest collect claims as tests. It loads this in every project, so nothing heavy is imported here."""
+"""A claim as a pytest test. The plugin, ``pytest_mormax``, imports this once it has met one."""
 
-import sys
+from __future__ import annotations
+
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
 
+from verify.api.audit import audit
+from verify.audits.records import Entry
 from verify.base.errors import InputError
-
-if TYPE_CHECKING:
-    from verify.audits.records import Entry
-    from verify.claims.claim import Claim
-
-MARK = "mormax(*mdps, refuted=[ID, …], **keywords): the known refutations, and verify.audit's arguments"
+from verify.base.text import printable
+from verify.claims.claim import Claim
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("mormax", "claims (mormax-verify)")
-    group.addoption("--mormax-agent", metavar="AGENT", help="Try every claim on this agent.")
-    group.addoption("--mormax-profile", metavar="quick|full", help="How hard to try each claim.")
-    group.addoption("--mormax-effort", metavar="X", type=float, help="Multiply the search's work.")
-    group.addoption("--mormax-seed", metavar="SEED", type=int, help="The seed of each claim's audit.")
-    parser.addini("mormax_ignore", "Files and folders in which claims are not tests.", type="paths")
-
-
-def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", MARK)
-
-
-def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:
+def tests_of(collector: pytest.Module, claim: Claim) -> list[pytest.Item]:
     """A built-in claim, which a user's may import to build on, is a test only in its own file."""
-    module = sys.modules.get("verify.claims.claim")
-    if not (module and type(obj) is module.Claim):
-        return None
-    claim: Any = obj
-    if any(map(collector.path.is_relative_to, collector.config.getini("mormax_ignore"))):
+    config, file = collector.config, Path(collector.module.__file__)
+    root = config.inipath.parent if config.inipath else config.invocation_params.dir
+    if any(file.is_relative_to(root / ignored) for ignored in config.getini("mormax_ignore")):
         return []
-    if claim.built_in and Path(claim.check.__code__.co_filename) != collector.path:
+    if claim.built_in and Path(claim.check.__code__.co_filename) != file:
         return []
-    return [ClaimTest.from_parent(collector, name=claim.id, claim=claim)]
+    return [ClaimTest.from_parent(collector, name=claim.id, claim=claim, file=file)]
 
 
 class ClaimTest(pytest.Item):
-    def __init__(self, *, claim: "Claim", **kwargs: Any) -> None:
+    def __init__(self, *, claim: Claim, file: Path, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.claim = claim
+        self.claim, self._file = claim, file
 
     def runtest(self) -> None:
-        from verify import audit
-        from verify.base.text import printable
-
         mark = self.get_closest_marker("mormax") or pytest.mark.mormax.mark
         keywords = dict(mark.kwargs)
         for name in ("agent", "profile", "effort", "seed"):
@@ -74,10 +55,10 @@ class ClaimTest(pytest.Item):
         return str(excinfo.value) if excinfo.errisinstance(InputError) else super().repr_failure(excinfo)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.claim.id
+        return self._file, 0, self.claim.id
 
 
-def _details(entry: "Entry", result: str) -> list[str]:
+def _details(entry: Entry, result: str) -> list[str]:
     parts = entry.parts
     witnesses = sorted((witness.text for part in parts for witness in part.witnesses), key=len)
     details = {
