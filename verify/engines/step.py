@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 from verify.base.arithmetic import Array
+from verify.base.compiled import compiled
 from verify.base.kernel import Kernel
 from verify.base.work import STEP, spend
 from verify.engines.base import Order, OutOfReach, Stretch
@@ -67,7 +68,7 @@ def _small(counts: Array) -> Array:
     return np.minimum(counts, NEVER).astype(np.int64)
 
 
-@njit(cache=True)
+@compiled
 def alias_tables(offsets: Array, prob: Array) -> tuple[Array, Array]:
     """Walker's method: pick one of a row's edges evenly, keep it with some chance, or else take its alias."""
     keep, alias = np.ones(len(prob)), np.arange(len(prob))
@@ -83,7 +84,7 @@ def alias_tables(offsets: Array, prob: Array) -> tuple[Array, Array]:
     return keep, alias
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _next(a: int, b: int, c: int, d: int) -> tuple[float, int, int, int, int]:
     """xoshiro256+ of Blackman and Vigna: a number in [0, 1), and the next state."""
     u = np.int64((a + d) >> np.uint64(11)) * 2.0**-53
@@ -91,7 +92,7 @@ def _next(a: int, b: int, c: int, d: int) -> tuple[float, int, int, int, int]:
     return u, a ^ d, b ^ c, c ^ (b << np.uint64(17)), (d << np.uint64(45)) | (d >> np.uint64(19))  # type: ignore
 
 
-@njit(cache=True)
+@compiled
 def _walk(
     offsets: Array, succ: Array, keep: Array, alias: Array, policy: Array, halt: Array, m: int, words: Array,
     wait: Array, room: Array, leg: Array, left: Array, counts: Array, marks: Array, x: int, budget: int,

@@ -37,7 +37,7 @@ def backups(chain: Problem, V: Array, H: int) -> Array:
 
 def mix(*arrays: Array) -> tuple[Array, ...]:
     """``floats.mix``, run uncompiled so that it keeps fractions."""
-    return floats.mix.py_func(*arrays)
+    return floats.mix.__wrapped__(*arrays)
 
 
 def _in_flint(problem: Problem) -> Problem:

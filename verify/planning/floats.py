@@ -10,6 +10,7 @@ import numpy as np
 from numba import njit
 
 from verify.base.arithmetic import Array
+from verify.base.compiled import compiled
 from verify.planning.linear import correction
 from verify.planning.problem import Problem
 
@@ -41,7 +42,7 @@ def optimum(problem: Problem, guess: Array | None, tolerance: float) -> tuple[Ar
     raise FloatingPointError(f"the planner did not converge: its error may be {error:.3g}")
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _advantage(
     edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, x: int, i: int
 ) -> float:
@@ -52,7 +53,7 @@ def _advantage(
     return reward[i] - (1 - gamma) * V[x] + gamma * drift
 
 
-@njit(cache=True)
+@compiled
 def _survey(
     rows: Array,
     edges: Array,
@@ -98,7 +99,7 @@ def _survey(
     return worst, noise, total + (worst + rounding) / (1 - gamma)
 
 
-@njit(cache=True)
+@compiled
 def _sweep(
     rows: Array,
     edges: Array,
@@ -124,7 +125,7 @@ def _sweep(
                 policy[x] = i
 
 
-@njit(cache=True)
+@compiled
 def mix(
     offsets: Array, succ: Array, prob: Array, R: Array, policy: Array, stop: Array
 ) -> tuple[Array, Array, Array, Array]:
@@ -152,9 +153,9 @@ def mix(
     return edges, to[: n + 1], weight[: n + 1], reward
 
 
-@njit(cache=True)
-def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int) -> Array:
-    """H backups of a chain, overwriting V. Once one changes nothing, neither will the rest."""
+@compiled
+def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int) -> bool:
+    """H backups of a chain, made in V. Return whether one changed nothing, as then neither will the rest."""
     new = np.empty(len(V))
     for _ in range(H):
         changed = False
@@ -164,7 +165,8 @@ def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float,
                 mean += prob[e] * V[succ[e]]
             new[x] = reward[x] + gamma * mean
             changed |= new[x] != V[x]
-        V, new = new, V
         if not changed:
-            break
-    return V
+            return True
+        for x in range(len(V)):
+            V[x] = new[x]
+    return False

@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 
 from verify.base.arithmetic import Array
+from verify.base.compiled import compiled
 from verify.planning.problem import Problem
 
 SMALL = 100  # states
@@ -25,7 +26,7 @@ def correction(problem: Problem, policy: Array, r: Array, slack: float) -> Array
     return d * unit if converged else _factor(*system, r)
 
 
-@njit(cache=True)
+@compiled
 def _eliminate(edges: Array, succ: Array, prob: Array, gamma: float, policy: Array, r: Array) -> Array:
     """Gaussian elimination in which each pivot is a sum of outflows, so that none loses digits."""
     N = len(r)
@@ -50,7 +51,7 @@ def _eliminate(edges: Array, succ: Array, prob: Array, gamma: float, policy: Arr
     return d
 
 
-@njit(cache=True)
+@compiled
 def _system(
     edges: Array, succ: Array, prob: Array, gamma: float, policy: Array
 ) -> tuple[Array, Array, Array, Array]:
@@ -71,7 +72,7 @@ def _system(
     return first, to[:n], flow[:n], diagonal
 
 
-@njit(cache=True)
+@compiled
 def _downstream_first(first: Array, to: Array, flow: Array) -> Array:
     """The states, each after its likeliest successor except where that closes a cycle."""
     N = len(first) - 1
@@ -90,7 +91,7 @@ def _downstream_first(first: Array, to: Array, flow: Array) -> Array:
     return order
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@njit(fastmath={"reassoc", "contract"})
 def _dot(u: Array, v: Array) -> float:
     total = 0.0
     for x in range(len(u)):
@@ -98,13 +99,13 @@ def _dot(u: Array, v: Array) -> float:
     return total
 
 
-@njit(cache=True)
+@njit
 def _add(u: Array, times: float, v: Array) -> None:
     for x in range(len(u)):
         u[x] += times * v[x]
 
 
-@njit(cache=True)
+@compiled
 def _iterate(
     first: Array, to: Array, flow: Array, diagonal: Array, order: Array, r: Array, slack: float
 ) -> tuple[Array, bool]:

@@ -11,6 +11,8 @@ from verify.base.work import charges_itself, spend
 from verify.planning import exact, floats
 from verify.planning.problem import Problem
 
+CHUNK = 10**8  # edges backed up between two returns to Python, where Ctrl-C is heard
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -55,7 +57,11 @@ def truncated(
     if is_exact(P.prob):
         return exact.backups(chain, rationals(V), H)[:-1]
     spend(25 + H * (len(chain.succ) + 2 * P.N) / 1500)
-    return floats.backups(*chain[1:], V, H)[:-1]
+    chunk = max(1, CHUNK // len(chain.succ))
+    for done in range(0, H, chunk):
+        if floats.backups(*chain[1:], V, min(chunk, H - done)):
+            break
+    return V[:-1]
 
 
 def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:

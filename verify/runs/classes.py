@@ -1,9 +1,9 @@
 """Where a policy can go, and where it ends up."""
 
 import numpy as np
-from numba import njit
 
 from verify.base.arithmetic import Array
+from verify.base.compiled import compiled
 from verify.base.kernel import Kernel
 
 
@@ -25,7 +25,7 @@ def reachable(P: Kernel, start: int) -> Array:
     return seen
 
 
-@njit(cache=True)
+@compiled
 def _closed(first: Array, succ: Array, used: Array) -> Array:
     """Tarjan's search. It runs at every change of policy, where SciPy's set-up would cost more than it."""
     N = len(first) - 1

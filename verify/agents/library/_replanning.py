@@ -10,6 +10,7 @@ from verify.agents.library.rmax import RMax
 from verify.agents.samples import Event
 from verify.agents.setting import Setting
 from verify.base.arithmetic import Array, Number
+from verify.base.compiled import compiled
 from verify.base.errors import InputError
 from verify.base.functions import log
 
@@ -73,7 +74,7 @@ class Replanning(Agent):
         return True
 
 
-@njit(cache=True)
+@compiled
 def _count(offsets: Array, seen: Array, pair: int, y: int) -> Array:
     end = offsets[pair + 1]
     for e in range(offsets[pair], end):
@@ -84,7 +85,7 @@ def _count(offsets: Array, seen: Array, pair: int, y: int) -> Array:
     return np.concatenate((seen[:end], np.array([[y, 1]]), seen[end:]))
 
 
-@njit(cache=True)
+@compiled
 def _iterate(Q: Array, terms: Array, offsets: Array, seen: Array, n: Array, accuracy: float) -> None:
     """Value iteration in place, until a sweep moves no value by more than ``accuracy`` or its rounding."""
     N, K = Q.shape
@@ -103,7 +104,7 @@ def _iterate(Q: Array, terms: Array, offsets: Array, seen: Array, n: Array, accu
             moved, V[x] = max(moved, abs(best - V[x])), best
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _best_total(seen: Array, first: int, end: int, V: Array, top: float, spare: float) -> float:
     """The sum of V over a row's samples, once the ``spare`` worst of them are moved to the best state."""
     if spare:

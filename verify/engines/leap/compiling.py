@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from numba import njit
 from numba.extending import register_jitable
+
+from verify.base.compiled import compiled
 
 _SOURCES = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
 
@@ -17,7 +18,7 @@ def entry(function: Callable[..., Any]) -> Any:
     Numba watches only the function's own file, so the cache's name carries a checksum of the others.
     """
     function.__qualname__ += f"_{_SOURCES:08x}"
-    return njit(cache=True, error_model="numpy")(function)
+    return compiled(function, error_model="numpy")
 
 
 helper = register_jitable(error_model="numpy")  # compiled into its callers; plain Python otherwise
