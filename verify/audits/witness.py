@@ -13,6 +13,7 @@ from typing import Any
 from verify.audits.fresh_runs import FreshRuns, run_afresh
 from verify.base.arithmetic import Number
 from verify.base.files import FORMAT
+from verify.base.functions import precise
 from verify.base.seeds import digest
 from verify.base.text import written
 from verify.claims.claim import Certificate, Claim
@@ -124,7 +125,8 @@ def _certificate(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> 
         raise Rejected("the claim has no certificate")
     exact = attempt(claim, scenario, exact=True)
     try:
-        allowed, certificate = premises(exact), claim.certificate(exact.case())
+        with precise():
+            allowed, certificate = premises(exact), claim.certificate(exact.case())
     except Unmet as premise:
         raise Rejected(f"the certificate needs {premise}") from None
     except (Exception, SystemExit) as error:

@@ -6,6 +6,7 @@ Each takes a number or an array. A float gives a float, and anything else a frac
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import wraps
 from typing import Any
@@ -19,7 +20,17 @@ from verify.base.work import spend
 
 MOST_BITS = 10**5  # of a fraction that ``exp`` or ``power`` gives
 
-ctx.prec = max(ctx.prec, 320)
+_precision = ContextVar("precision", default=320)  # in bits
+
+
+@contextmanager
+def precise() -> Iterator[None]:
+    """Inside the block FLINT's intervals have our precision. That is global, so the user's is put back."""
+    before, ctx.prec = ctx.prec, _precision.get()
+    try:
+        yield
+    finally:
+        ctx.prec = before
 
 
 def _entry_by_entry(function: Callable[..., Number]) -> Callable[..., Number]:
@@ -38,7 +49,7 @@ def log(x: Number) -> Number:
     """The natural logarithm."""
     if x <= 0:
         raise ValueError(f"the logarithm of {x} is undefined")
-    return math.log(x) if isinstance(x, float) else _midpoint(interval(x).log())
+    return math.log(x) if isinstance(x, float) else _midpoint(arb.log, x)
 
 
 @_entry_by_entry
@@ -49,12 +60,12 @@ def sqrt(x: Number) -> Number:
     if isinstance(x, float):
         return math.sqrt(x)
     root = Fraction(*map(math.isqrt, rational(x).as_integer_ratio()))
-    return root if root * root == x else _midpoint(interval(x).sqrt())
+    return root if root * root == x else _midpoint(arb.sqrt, x)
 
 
 @_entry_by_entry
 def exp(x: Number) -> Number:
-    return math.exp(x) if isinstance(x, float) else _midpoint(interval(x).exp())
+    return math.exp(x) if isinstance(x, float) else _midpoint(arb.exp, x)
 
 
 @_entry_by_entry
@@ -69,7 +80,7 @@ def power(x: Number, y: Number) -> Number:
         return Fraction(y == 0)
     if y.denominator == 1 and abs(y) * bits(x) <= 2000:
         return x**y
-    return _midpoint(interval(x) ** (int(y) if y.denominator == 1 else interval(y)))
+    return _midpoint(lambda base: base ** (int(y) if y.denominator == 1 else interval(y)), x)
 
 
 def interval(x: Number) -> arb:
@@ -80,11 +91,12 @@ def interval(x: Number) -> arb:
 @contextmanager
 def more_digits() -> Iterator[None]:
     """Inside the block, fractions are good to twice as many digits."""
-    ctx.prec *= 2
+    token = _precision.set(2 * _precision.get())
     try:
-        yield
+        with precise():
+            yield
     finally:
-        ctx.prec //= 2
+        _precision.reset(token)
 
 
 @contextmanager
@@ -106,8 +118,9 @@ def short_powers() -> Iterator[None]:
         setattr(Fraction, "__pow__", exact)  # noqa: B010
 
 
-def _midpoint(x: arb) -> Fraction:
-    mantissa, exponent = x.mid().man_exp()
+def _midpoint(function: Callable[[arb], arb], x: Number) -> Fraction:
+    with precise():
+        mantissa, exponent = function(interval(x)).mid().man_exp()
     if abs(exponent) > MOST_BITS:
         raise OverflowError("this number is too large or too small to be written as a fraction")
     return Approximate(int(mantissa) * Fraction(2) ** int(exponent))

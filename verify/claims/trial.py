@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from verify.base.arithmetic import Number, to_float
 from verify.base.errors import InputError
-from verify.base.functions import more_digits, short_powers
+from verify.base.functions import more_digits, precise, short_powers
 from verify.claims.comparison import NO_RATIO, Beyond, Checking, Comparison, Unmet, collect, require
 from verify.claims.domain import Attempt
 
@@ -63,7 +63,7 @@ class Observation(Struct):
 def trial(attempt: Attempt) -> Outcome:
     checking = Checking(is_rate=bool(attempt.claim.up_to))
     try:
-        with np.errstate(all="ignore"), short_powers() if attempt.exact else nullcontext():
+        with np.errstate(all="ignore"), precise(), short_powers() if attempt.exact else nullcontext():
             allowed = premises(attempt)
             checking.premises_met += 1
             comparisons = collect(lambda: attempt.claim(attempt.case()), checking)

@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb
 
 from verify.base.arithmetic import Array, Number, is_exact, rationals, read_fraction
-from verify.base.functions import interval
+from verify.base.functions import interval, precise
 from verify.base.whole import Whole
 from verify.base.work import spend
 from verify.claims.questions import laws
@@ -124,6 +124,7 @@ class Counts(Question):
             sure = (self._nearest(self.n * (np.arange(len(answer)) == i)) for i in np.flatnonzero(answer)[:4])
             yield from sure
 
+    @precise()
     def log_probability(self, answer: list[int]) -> float:
         """Worked out in intervals, since the terms are huge and nearly cancel, and rounded down."""
         exact = self._given if is_exact(self._given) else rationals(self._given)
