@@ -16,19 +16,21 @@ import loky
 from verify.base.errors import InputError
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+SAFE_PATH = {"PYTHONSAFEPATH": "1"}  # or a new process takes the working folder's random.py for Python's
 
 
 def on_cores(tasks: dict[int, bytes], jobs: int) -> Iterator[tuple[int, str]]:
     """The processes outlive one call by a minute, so that the next finds them warm."""
     warnings.filterwarnings("ignore", "A worker stopped while")  # That one was idle. A death raises.
     warnings.filterwarnings("ignore", "A worker was restarted")  # That frees memory, and loses no task.
-    executor = loky.get_reusable_executor(
-        jobs, timeout=60, env=ONE_THREAD, initializer=_serve, initargs=(os.getpid(),)
-    )
+    with _safe_path():
+        executor = loky.get_reusable_executor(
+            jobs, timeout=60, env=ONE_THREAD | SAFE_PATH, initializer=_serve, initargs=(os.getpid(),)
+        )
     try:
         futures = {}
         for i, task in tasks.items():
-            with _ctrl_c_held_back():
+            with _safe_path(), _ctrl_c_held_back():
                 futures[executor.submit(pickle.loads, task)] = i
         for future in as_completed(futures):
             yield futures[future], future.result()
@@ -41,6 +43,18 @@ def on_cores(tasks: dict[int, bytes], jobs: int) -> Iterator[tuple[int, str]]:
                 "Run the command again, perhaps with fewer --jobs"
             ) from error
         raise
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """Loky starts processes of its own beside the workers, and those inherit our environment."""
+    missing = {name: value for name, value in SAFE_PATH.items() if name not in os.environ}
+    os.environ.update(missing)
+    try:
+        yield
+    finally:
+        for name in missing:
+            del os.environ[name]
 
 
 @contextmanager
