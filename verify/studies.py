@@ -10,9 +10,11 @@ from matplotlib.figure import Figure
 
 from verify.agents.load import AgentSpec, load_agent
 from verify.agents.setting import Parameters, Setting
+from verify.base.compiled import compiled
 from verify.base.console import print_table
-from verify.base.files import FORMAT, write_json
+from verify.base.files import FORMAT, json_text, utf8
 from verify.base.options import whole
+from verify.base.ownership import write_owned
 from verify.base.tables import write_csv
 from verify.base.text import short
 from verify.claims.claim import claim
@@ -29,7 +31,7 @@ from verify.parallel.workers import Workers
 from verify.report.figures.style import figure, series
 from verify.runs.run import Run
 
-__all__ = ["Study", "alias_tables", "configure", "print_table", "run_example", "series", "short"]
+__all__ = ["Study", "alias_tables", "compiled", "configure", "print_table", "run_example", "series", "short"]
 
 Result = TypeVar("Result")
 
@@ -77,9 +79,8 @@ class Study:
         """Write a dict as NAME.json, or a list of them as NAME.csv."""
         if isinstance(data, Mapping):
             self.written.append(self.out / f"{name}.json")
-            write_json(
-                self.written[-1], {"format": FORMAT, "kind": f"{name} study", "seed": self.seed, **data}
-            )
+            document = {"format": FORMAT, "kind": f"{name} study", "seed": self.seed, **data}
+            write_owned(self.out, {f"{name}.json": utf8(json_text(document))})
         else:
             self.written.append(self.out / f"{name}.csv")
             write_csv(self.written[-1], data)

@@ -9,6 +9,7 @@ from lemmas.mormax.figures.tails import worst_tail
 from lemmas.mormax.lemma_2 import exact_tail
 from verify import InputError
 from verify.api.gallery import draw_figures
+from verify.base.ownership import LEDGER
 from verify.cli import app
 from verify.studies import Study
 
@@ -18,6 +19,7 @@ def test_the_command_leaves_its_figures_and_nothing_else(tmp_path):
         app, ["figures", "--out", str(tmp_path), "--only", "lemma-2.tails", "--jobs", "1"]
     )
     assert result.exit_code == 0, result.output
+    (tmp_path / LEDGER).unlink()
     assert set(map(Path, result.stdout.splitlines())) == set(tmp_path.iterdir())
     figures = {"theorem-1-rate.png", "nice-set.png", "timeline.png", "lemma-2-exact.png", "lemma-2.tails.png"}
     assert {path.name for path in tmp_path.iterdir()} == figures | {"theorem-1-rate.csv"}

@@ -4,8 +4,11 @@ import shutil
 import pytest
 
 from tests.report.audits import small, stated, toy
-from verify import InputError, audit
-from verify.report.folder import LEDGER, write_folder
+from verify import audit
+from verify.base import ownership
+from verify.base.files import write_bytes
+from verify.base.ownership import LEDGER
+from verify.report.folder import write_folder
 
 
 def names(folder):
@@ -32,10 +35,14 @@ def test_a_second_audit_clears_our_files_and_keeps_the_users(tmp_path):
     assert names(out / "witnesses") == {"notes.json"}
 
 
-def test_what_an_interrupted_audit_left_is_cleared(tmp_path):
+def test_what_an_interrupted_audit_left_is_cleared(tmp_path, monkeypatch):
+    def write_and_stop(*args):
+        write_bytes(*args)
+        raise KeyboardInterrupt
+
     write_folder(tmp_path, {"figures/a.png": b"a"})
-    (tmp_path / "report.html").mkdir()
-    with pytest.raises(InputError, match="cannot write"):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(ownership, "write_bytes", write_and_stop)
         write_folder(tmp_path, {"figures/b.png": b"b", "report.html": b""})
     write_folder(tmp_path, {})
     assert names(tmp_path) == {LEDGER}

@@ -25,6 +25,7 @@ from verify.engines.base import STEP_LIMIT
 from verify.mdp.core import MDP
 from verify.mdp.load import load_mdp
 from verify.parallel.workers import Workers
+from verify.report.folder import check_folder
 
 
 def audit(
@@ -66,6 +67,8 @@ def audit(
     steps, seed = whole("steps", steps, STEP_LIMIT), whole("seed", seed, 10**38, 0) or 0
     base = Scenario(parameters=given, steps=steps, engine=engine, seed=seed)
     selection.check_parameters(chosen, named, base)
+    if out:
+        check_folder(Path(out), chosen)
     if out and any(fault.figure for fault in chosen[0].paper.faults):
         from verify.api.leads import check_figures  # Matplotlib is slow to load.
 

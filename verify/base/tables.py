@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from verify.base.files import write_text
+from verify.base.files import utf8
+from verify.base.ownership import write_owned
 from verify.base.text import printable
 
 
@@ -72,7 +73,7 @@ def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
     csv.writer(out, lineterminator="\n").writerows(
         [list(rows[0]), *(map(_inert, row.values()) for row in rows)]
     )
-    write_text(path, out.getvalue())
+    write_owned(path.parent, {path.name: utf8(out.getvalue())})
 
 
 def _inert(value: Any) -> Any:

@@ -44,6 +44,7 @@ def audit(
     reading: o.Reading = None,
     episodes: o.Episodes = "restart",
     start: o.Start = None,
+    encoding: o.Encoding = None,
     learn_rewards: o.LearnRewards = False,
 ) -> None:
     """Check claims against runs, and write verdicts, witnesses, figures and a report.
@@ -62,10 +63,11 @@ def audit(
     from verify.report.terminal import print_audit
 
     result = audit.audit(
-        *(loaded(spec, start, episodes) for spec in mdps or ()), claims=claims, only=only or (), agent=agent,
-        profile=profile, seed=seed, steps=steps, engine=engine, out=out, jobs=jobs, scheduler=scheduler,
-        progress=True, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties, reading=reading,
-        learn_rewards=learn_rewards, paper=paper, effort=effort, search_only=search_only,
+        *(loaded(spec, start, episodes, encoding) for spec in mdps or ()), claims=claims, only=only or (),
+        agent=agent, profile=profile, seed=seed, steps=steps, engine=engine, out=out, jobs=jobs,
+        scheduler=scheduler, progress=True, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m,
+        ties=ties, reading=reading, learn_rewards=learn_rewards, paper=paper,
+        effort=effort, search_only=search_only,
     )  # fmt: skip
     print_audit(result.report, out, verbose)
     if fail_on_refuted and any(claim.has_fallen or claim.status == "error" for claim in result.report.claims):

@@ -52,11 +52,13 @@ def run(
       mormax run chain --claims my_paper/
     """
     from verify.agents.load import load_agent
+    from verify.base.ownership import require_replaceable
     from verify.parallel.workers import Workers
     from verify.runs.settling import require_settling
 
     if save and runs > 1:
         raise InputError("--save holds one run: leave out --runs")
+    require_replaceable([save] if save else [])
     problem, kind = loaded(mdp, start, episodes, encoding), load_agent(agent, chosen_paper(paper, claims))
     setting = kind.configure(
         problem, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties,

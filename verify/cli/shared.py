@@ -17,7 +17,7 @@ def print_json(document: dict[str, Any]) -> None:
     print(json.dumps({"format": FORMAT} | plain(document), indent=1, allow_nan=False))
 
 
-def loaded(spec: str, start: str | None, episodes: Any, encoding: str | None = None) -> "MDP":
+def loaded(spec: str, start: str | None, episodes: Any, encoding: str | None) -> "MDP":
     """Load an MDP, and say what was done to it."""
     from verify.mdp.load import load_mdp
 

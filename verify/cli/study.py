@@ -47,9 +47,13 @@ def _command(name: str, main: Any) -> Any:
         **own: Any,
     ) -> None:
         from verify.base.console import say
+        from verify.base.ownership import require_replaceable
         from verify.base.text import listed
         from verify.studies import Study
 
+        require_replaceable(
+            out / f"{name}.{kind}" for kind in ["json", "csv", "png", *(["pdf"] if pdf else [])]
+        )
         main(study := Study(out, seed=seed, pdf=pdf, jobs=jobs, scheduler=scheduler, progress=True), **own)
         say(f"Wrote {listed(path.name for path in study.written)} in {out}.")
 

@@ -38,7 +38,7 @@ def _reward_alone(mdp: MDP, kind: AgentKind, s: Setting, steps: int, engine: str
     """A run with no instruments and no trace."""
     x, rng = first_state(mdp, seed)
     records = Driver(mdp, kind(s), engine_kind(engine)(mdp.P, s.m, rng), x, steps, 0)
-    paid = mdp.reward - mdp.shift
+    paid = mdp.paid
     try:
         return Measured(
             reward=math.fsum(r.stretch.counts.astype(float) @ paid[r.stretch.edges] for r in records)

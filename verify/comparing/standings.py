@@ -9,6 +9,7 @@ from typing import Any
 from verify.agents.load import AgentKind
 from verify.agents.setting import Setting
 from verify.base import tables
+from verify.base.ownership import require_replaceable
 from verify.comparing.bounds import allowed, references
 from verify.comparing.intervals import CONFIDENCE, mean
 from verify.comparing.measure import Measured
@@ -60,6 +61,13 @@ def row(mdp: MDP, kind: AgentKind, s: Setting, steps: int | None, results: Seque
     return Row(*fields)
 
 
+def check_folder(out: Path, mistakes: bool, reward: bool, pdf: bool) -> None:
+    """Refuse a folder in which a comparison that measures these cannot be saved."""
+    names = [name for name, is_measured in (("mistakes", mistakes), ("reward", reward)) if is_measured]
+    kinds = ("png", "pdf") if pdf else ("png",)
+    require_replaceable([out / "compare.csv", *(out / f"{name}.{kind}" for name in names for kind in kinds)])
+
+
 @dataclass(frozen=True, repr=False)
 class Standings:
     rows: tuple[Row, ...]
@@ -72,6 +80,8 @@ class Standings:
         """Write ``compare.csv``, and a figure of the mistakes and of the rewards if they were measured."""
         from verify.comparing import figures
 
+        first = self.rows[0]
+        check_folder(Path(out), first.mistakes_low is not None, bool(first.steps), pdf)
         tables.write_csv(Path(out, "compare.csv"), self.table())
         return [Path(out, "compare.csv"), *figures.draw(self.table(), Path(out), pdf)]
 

@@ -12,7 +12,7 @@ from verify.base.errors import InputError
 from verify.base.options import whole
 from verify.claims.paper import Paper
 from verify.comparing.measure import measure
-from verify.comparing.standings import Standings, row
+from verify.comparing.standings import Standings, check_folder, row
 from verify.compat import COMPARED_AGENTS
 from verify.engines.base import STEP_LIMIT
 from verify.mdp.core import MDP
@@ -50,6 +50,8 @@ def compare(
     if not (agents := [agents] if isinstance(agents, str | type) else list(agents)):
         raise InputError("name at least one agent")
     loaded = [(mdp if isinstance(mdp, MDP) else load_mdp(mdp)).floats() for mdp in mdps or MDPS]
+    if out:
+        check_folder(Path(out), mistakes, bool(steps), pdf)
     workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress)
     standings = contest(
         list(product(loaded, agents)), workers, runs=runs, steps=steps, mistakes=mistakes, engine=engine,

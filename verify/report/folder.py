@@ -1,48 +1,29 @@
 """Write an audit's folder, and clear away what an earlier audit left in it, but nothing of the user's."""
 
-import hashlib
-import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from verify.base.errors import InputError
-from verify.base.files import write_bytes, write_json
+from verify.base.ownership import require_replaceable, write_owned
+from verify.claims.claim import Claim
 
-LEDGER = ".written.json"  # the path and the digest of each witness and figure that we wrote
+FIXED = ("audit.json", "report.html", "verdicts.tex")
 VARYING = re.compile(r"(witnesses|figures)/\w[\w.-]*")  # the files that one audit has and the next may lack
 
 
+def check_folder(out: Path, claims: Sequence[Claim]) -> None:
+    """Refuse, before any work is done, a folder in which these claims' files cannot be written."""
+    witnesses = [file for claim in claims for file in out.glob(f"witnesses/{claim.id}_*.json")]
+    in_each_folder = [out / folder / ".draft" for folder in ("saved", "witnesses")]
+    figures = figure_files(out / "figures", claims, pdf=True)
+    require_replaceable([*(out / name for name in FIXED), *in_each_folder, *witnesses, *figures])
+
+
+def figure_files(folder: Path, claims: Sequence[Claim], pdf: bool) -> list[Path]:
+    """Where the claims' figures would go."""
+    kinds = ("png", "pdf") if pdf else ("png",)
+    return [folder / f"{c.id}.{kind}" for c in claims if c.quantity or c.up_to for kind in kinds]
+
+
 def write_folder(out: Path, files: Mapping[str, bytes]) -> None:
-    """An old file is deleted only if the ledger lists it and its bytes are still ours.
-
-    The ledger is written first, so that the next audit can clear up after one that was interrupted.
-    """
-    old = _ledger(out)
-    new = [(path, _digest(content)) for path, content in files.items() if VARYING.fullmatch(path)]
-    write_json(out / LEDGER, old + new)
-    for path, content in files.items():
-        write_bytes(out / path, content)
-    for path, digest in old:
-        file = out / path
-        try:
-            if path not in files and file.is_file() and _digest(file.read_bytes()) == digest:
-                file.unlink()
-        except OSError as error:
-            raise InputError(f"cannot remove {file}, left by an earlier audit: {error.strerror}") from None
-    write_json(out / LEDGER, new)
-
-
-def _ledger(out: Path) -> list[tuple[str, str]]:
-    try:
-        return [
-            (path, digest)
-            for path, digest in json.loads((out / LEDGER).read_bytes())
-            if VARYING.fullmatch(path)
-        ]
-    except (OSError, ValueError, TypeError):
-        return []
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+    write_owned(out, files, stale=VARYING)

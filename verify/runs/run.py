@@ -126,7 +126,7 @@ class Run:
     @cached_property
     def total_reward(self) -> float:
         """Over the steps taken, in the user's units."""
-        reward = self.mdp.floats().reward - float(self.mdp.shift)
+        reward = self.mdp.floats().paid
         return math.fsum(r.stretch.counts.astype(float) @ reward[r.stretch.edges] for r in self.trace.records)
 
     @cached_property

@@ -20,6 +20,7 @@ from verify.agents.setting import NUMBERS, Setting
 from verify.base.arithmetic import Array, Number, count_type
 from verify.base.errors import InputError
 from verify.base.files import FORMAT, check_format, write_bytes
+from verify.base.ownership import require_replaceable
 from verify.claims.built_in import built_in_paper, paper_modules
 from verify.claims.paper import Paper, Reading
 from verify.compat import DEFAULT_PAPER
@@ -49,6 +50,7 @@ def stretch_from_json(data: dict[str, Any]) -> Stretch:
 
 
 def save_run(run: Run, path: str | Path) -> None:
+    require_replaceable([Path(path)])
     trace, number = run.trace, {belief: i for i, belief in enumerate(run.beliefs)}
 
     def batch(batch: Batch | None) -> Any:

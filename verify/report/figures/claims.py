@@ -58,7 +58,7 @@ def draw_claims(report: Report, pdf: bool, workers: Workers) -> dict[str, dict[s
         paths = {claim.id: Path(scratch, str(i), f"{claim.id}.png") for i, claim in enumerate(shown)}
         here.map(draw_claim, [(claim, titles, paths[claim.id], pdf) for claim in shown], "Drawing   ")
         return {
-            id: {file.name: file.read_bytes() for file in sorted(path.parent.iterdir(), reverse=True)}
+            id: {file.name: file.read_bytes() for file in sorted(path.parent.glob("*.p*"), reverse=True)}
             for id, path in paths.items()
         }
 

@@ -10,7 +10,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from PIL import Image
 
-from verify.base.files import write_bytes
+from verify.base.ownership import write_owned
 
 DPI = 160
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555"]
@@ -51,10 +51,11 @@ def figure(path: Path, size: tuple[float, float] = (6, 3.8), pdf: bool = False) 
     with matplotlib.rc_context(STYLE):
         drawing = Figure(figsize=size, layout="constrained")
         yield drawing
-        write_bytes(path.with_suffix(".png"), _png(drawing))
+        files = {path.name: _png(drawing)}
         if pdf:
             drawing.savefig(content := io.BytesIO(), format="pdf", dpi=DPI, metadata={"CreationDate": None})
-            write_bytes(path.with_suffix(".pdf"), content.getvalue())
+            files[path.with_suffix(".pdf").name] = content.getvalue()
+        write_owned(path.parent, files)
 
 
 def _png(drawing: Figure) -> bytes:
