@@ -1,10 +1,44 @@
 """Results go to stdout, and notes to stderr. Users' text is never read as markup."""
 
+import codecs
+import io
+import re
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from verify.base.text import printable
+
+SIGNS = {
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "≈": "~",
+    "−": "-",
+    "–": "-",
+    "·": "*",
+    "×": "*",
+    "÷": "/",
+    "∞": "inf",
+}
+SIGNS |= {"→": "->", "←": "<-", "√": "sqrt", "±": "+/-", "²": "^2", "³": "^3", "“": '"', "”": '"', "’": "'"}
+
+
+def spell_out_missing_signs() -> None:
+    """From now on, a character that the terminal's encoding lacks is written another way: γ as gamma."""
+    codecs.register_error("spell-out", _spelled_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spell-out")
+
+
+def _spelled_out(error: Any) -> tuple[str, int]:
+    sign = error.object[error.start]
+    greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(sign, ""))
+    name = greek and (greek[2].lower() if greek[1] == "SMALL" else greek[2].title())
+    text = SIGNS.get(sign) or name or unicodedata.normalize("NFKC", sign)
+    return text.encode("ascii", "backslashreplace").decode(), error.start + 1
 
 
 def say(text: str = "") -> None:

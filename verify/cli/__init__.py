@@ -11,6 +11,7 @@ from typing import Any
 
 import typer
 
+from verify.base.console import spell_out_missing_signs
 from verify.base.errors import InputError
 from verify.base.text import printable
 from verify.cli.study import Studies
@@ -50,6 +51,7 @@ app.add_typer(_group("Repeat an experiment that a paper's notes report.", cls=St
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The cores go to tasks, and not to small products.
+    spell_out_missing_signs()
     try:
         app()
     except InputError as error:
