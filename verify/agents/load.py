@@ -2,18 +2,26 @@
 
 import importlib
 import inspect
+import math
 import pkgutil
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cache
+from numbers import Real
 from typing import Any, TypeAlias, Unpack
+
+import numpy as np
 
 from verify.agents import library
 from verify.agents.agent import Agent
 from verify.agents.setting import Parameters, Setting, configure, too_fine_for_floats
-from verify.base.arithmetic import rational
-from verify.base.errors import InputError
-from verify.base.user_code import load_module
+from verify.base.arithmetic import Number, rational, to_float
+from verify.base.errors import AgentError, InputError
+from verify.base.user_code import cause, load_module
+from verify.base.watchdog import Hung, watchdog
 from verify.claims.built_in import built_in_paper, is_built_in, paper_modules
 from verify.claims.paper import Paper
 from verify.compat import default_paper
@@ -33,15 +41,41 @@ class AgentKind:
     cls: type[Agent]
     options: dict[str, Any]
     paper: Paper
+    fault: str = ""  # why it must not be run again
 
     def __call__(self, setting: Setting) -> Agent:
+        if self.fault:
+            raise AgentError(self.name, self.fault)
         convert = rational if setting.exact else float
         options = {key: convert(x) if isinstance(x, float) else x for key, x in self.options.items()}
         return self.cls(setting, **options)
 
+    @contextmanager
+    def answerable(self) -> Iterator[None]:
+        """If the agent hangs, exits or raises in the block, an ``AgentError`` names it."""
+        try:
+            with watchdog():
+                yield
+        except Hung as error:
+            raise AgentError(self.name, f"was stopped: {error}") from error
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise AgentError(self.name, f"raised{cause(error)}") from error
+
+    def sample_size(self, s: Setting) -> Number:
+        """What the agent's formula gives. From ε = Vmax up any m will do, and its logarithms may be below 0."""
+        m = self.cls.sample_size(s)
+        number = m.item() if isinstance(m, np.ndarray | np.generic) and m.size == 1 else m
+        if not (isinstance(number, Real | Decimal) and abs(number) < math.inf):
+            raise AgentError(self.name, f"has a sample_size of {m!r:.40}, which is not a finite number")
+        if number < 0 and s.epsilon < s.vmax:
+            raise AgentError(self.name, f"has a sample_size of {to_float(number):g}, which is below 0")
+        return number
+
     def configure(self, mdp: MDP, **parameters: Unpack[Parameters]) -> Setting:
         """The setting for a run."""
-        setting = configure(mdp, self.cls.sample_size, self.paper, **parameters)
+        setting = configure(mdp, self.sample_size, self.paper, **parameters)
         if why := too_fine_for_floats(setting):
             raise InputError(f"{why}: raise epsilon or lower gamma, or in Python run mdp.exact()")
         return setting

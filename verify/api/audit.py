@@ -19,6 +19,7 @@ from verify.audits.records import NamedMDP, Report
 from verify.base.errors import InputError
 from verify.base.files import FORMAT
 from verify.base.options import between, whole
+from verify.base.watchdog import watchdog
 from verify.claims.paper import Paper
 from verify.claims.scenario import Scenario
 from verify.engines.base import STEP_LIMIT
@@ -57,7 +58,8 @@ def audit(
         raise InputError("--search-only tries no MDP but the search's own: name none")
     effort = float(between("effort", effort, Fraction(1), below=10**6))
     check_names(parameters)
-    loaded = selection.all_claims(claims, paper)
+    with watchdog():
+        loaded = selection.all_claims(claims, paper)
     is_own = bool(claims) or isinstance(paper, Paper)
     chosen = selection.choose(loaded, [only] if isinstance(only, str) else only, agent, named=is_own)
     named = selection.distinct([mdp if isinstance(mdp, MDP) else load_mdp(mdp) for mdp in mdps])
@@ -66,7 +68,8 @@ def audit(
     given: Any = {key: value for key, value in parameters.items() if value is not None and value is not False}
     steps, seed = whole("steps", steps, STEP_LIMIT), whole("seed", seed, 10**38, 0) or 0
     base = Scenario(parameters=given, steps=steps, engine=engine, seed=seed)
-    selection.check_parameters(chosen, named, base)
+    with watchdog():
+        selection.check_parameters(chosen, named, base)
     if out:
         check_folder(Path(out), chosen)
     if out and any(fault.figure for fault in chosen[0].paper.faults):

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from verify.audits import plan
 from verify.audits.confirm import Confirmation, certify, confirm
+from verify.audits.losses import Lost, after, guarded
+from verify.base.work import SECOND
 from verify.claims.claim import Claim
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
@@ -75,7 +77,28 @@ def gather(
     """If the user names MDPs, a claim about MDPs is tried on those alone.
 
     A result with an error in it is never saved, as an error may come of a missing package or a full memory.
+    When a claim is lost the others start again, so their results do not depend on when that happened.
     """
+    errors: dict[str, str] = {}
+    while True:
+        try:
+            found = _gather(claims, mdps, base, profile, workers, search_only)
+            break
+        except Lost as lost:
+            claims = after(lost, claims, errors)
+    for id, error in errors.items():
+        found[Key(id, None, "any", "search", None)] = Evidence(errors=[error])
+    return found
+
+
+def _gather(
+    claims: Sequence[Claim],
+    mdps: Sequence[MDP],
+    base: Scenario,
+    profile: plan.Profile,
+    workers: Workers,
+    search_only: bool,
+) -> dict[Key, Evidence]:
     found: dict[Key, Evidence] = defaultdict(Evidence)
     groups = plan.user_groups(claims, mdps, base, profile)
     if not (mdps or search_only):
@@ -117,9 +140,14 @@ def _try_groups(
 
 
 def _search(tasks: list[plan.Search], workers: Workers, found: dict[Key, Evidence]) -> None:
-    results = workers.map(search, tasks, "Searching ", keep=lambda result: not result.tally.errors)
+    results = workers.map(_guarded_search, tasks, "Searching ", keep=lambda result: not result.tally.errors)
     for task, result in zip(tasks, results, strict=True):
         _file(task.space, result, found)
+
+
+def _guarded_search(space: Space, work: float, starts: Sequence[Scenario]) -> Searched:
+    with guarded(space.claim, work / SECOND):
+        return search(space, work, starts)
 
 
 def _file(space: Space, result: Searched, found: dict[Key, Evidence]) -> None:
@@ -153,7 +181,7 @@ def _confirm(claims: dict[str, Claim], work: float, workers: Workers, found: dic
         for sample in each.samples
         if claims[key.claim].certificate
     ]
-    calls = [(function, claims[key.claim], *args) for key, function, args in tasks]
+    calls = [(function, work, claims[key.claim], *args) for key, function, args in tasks]
     results = workers.map(_call, calls, "Confirming", keep=lambda result: not result or bool(result.verdict))
     for (key, _, _), result in zip(tasks, results, strict=True):
         if result:
@@ -174,5 +202,6 @@ def _first(evidence: Evidence) -> list[Scenario]:
     return sorted(evidence.suspects, key=lambda s: (-rates.get(s.name, 0), not s.shows, s.size))[:SUSPECTS]
 
 
-def _call(function: Any, *args: Any) -> Confirmation | None:
-    return function(*args)
+def _call(function: Any, work: float, claim: Claim, *args: Any) -> Confirmation | None:
+    with guarded(claim, work / SECOND):
+        return function(claim, *args)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from verify.audits.loading import variants
+from verify.audits.losses import guarded
 from verify.base.seeds import derived_seed
 from verify.base.work import SECOND
 from verify.claims.claim import Claim
@@ -19,6 +20,7 @@ from verify.mdp.core import MDP
 from verify.runs.driver import TRACE_SIZE
 
 RULES = ("ties", "learn_rewards", "reading")  # of the user's parameters, a claim's examples take only these
+EDGES_A_SECOND = 10  # A claim is given one more second for this many edges, as it may loop over a long run.
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,12 @@ def trials(group: Group, profile: Profile) -> Iterator[tuple[list[Claim], Scenar
 def try_claims(claims: Sequence[Claim], scenario: Scenario) -> dict[str, Observation]:
     """Claims about one agent share one run. A case that the parameters do not suit is left out."""
     shared: dict[Any, Any] = {}
-    attempts = [domain_of(claim).attempt(claim, scenario, shared=shared) for claim in claims]
-    return {each.claim.id: _observed(each) for each in attempts if each.suits()}
+    seen = {}
+    for claim in claims:
+        with guarded(claim, scenario.size / EDGES_A_SECOND):
+            if (tried := domain_of(claim).attempt(claim, scenario, shared=shared)).suits():
+                seen[claim.id] = _observed(tried)
+    return seen
 
 
 def _observed(tried: Attempt) -> Observation:

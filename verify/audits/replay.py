@@ -14,9 +14,12 @@ from verify.audits.witness import Rejected, examine
 from verify.base.errors import InputError
 from verify.base.files import check_format
 from verify.base.seeds import digest
+from verify.base.watchdog import watchdog
 from verify.claims.built_in import paper_modules
 from verify.claims.claim import Claim
 from verify.domains import domain_of
+
+SLOW = 180  # seconds more for a claim, since fractions are slow
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,8 @@ def replay(
         caveat = old.remark if old else ""
     claim = _with_agent(claim, document.get("agent"), agent)
     try:
-        refutation = examine(claim, domain_of(claim).read(document["case"]), document["evidence"])
+        with watchdog(SLOW):
+            refutation = examine(claim, domain_of(claim).read(document["case"]), document["evidence"])
         stated = {key: value for key, value in document.items() if key != "digest"}
         for key, value in refutation.witness().items():
             if key in ("regime", "measured", "claimed") and stated.get(key) != value:

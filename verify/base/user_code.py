@@ -12,7 +12,7 @@ from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from zlib import crc32
 
 from verify.base.errors import InputError
@@ -41,7 +41,7 @@ def load_module(name: str) -> ModuleType:
     except (Exception, SystemExit) as error:
         if isinstance(error, OSError) and error.filename == str(path):
             raise InputError(f"cannot read {name}: {error.strerror}") from None
-        raise InputError(f"cannot import {name}{_cause(error, path)}") from error
+        raise InputError(f"cannot import {name}{cause(error, path)}") from error
 
 
 def is_users_folder(name: str) -> bool:
@@ -54,6 +54,17 @@ def is_users(module: ModuleType | None) -> bool:
     """Whether a module is Python source that is neither ours nor installed."""
     file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
     return isinstance(file, str) and _is_users_file(file)
+
+
+def is_users_frame(frame: FrameType) -> bool:
+    """Whether it runs code from one of the user's files, or from a notebook's cell."""
+    file = frame.f_code.co_filename
+    return _is_users_file(file) or (frame.f_globals.get("__name__") == "__main__" and not is_ours(file))
+
+
+@cache
+def is_ours(file: str) -> bool:
+    return any(map(Path(file).resolve().is_relative_to, _OURS))
 
 
 def users_modules() -> list[ModuleType]:
@@ -146,8 +157,8 @@ def _text(file: Path) -> bytes | None:
     return file.read_bytes() if file.is_file() else None
 
 
-def _cause(error: BaseException, path: Path) -> str:
-    """The last line of the user's that ran, and what went wrong."""
+def cause(error: BaseException, path: Path | None = None) -> str:
+    """The last line of the user's that ran, and what went wrong. Its file is named unless that is ``path``."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_users_file(frame.filename)]
     place = ""
     for frame in frames[-1:]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify.base.arithmetic import Array, to_float
-from verify.base.errors import InputError
+from verify.base.errors import AgentError, InputError
 from verify.base.work import charges_itself
 from verify.claims.case import Case
 from verify.claims.claim import Claim
@@ -107,7 +107,7 @@ class Attempt(ABC):
         try:
             _ = self.setting
         except (Exception, SystemExit) as error:
-            return not isinstance(error, InputError)
+            return isinstance(error, AgentError) or not isinstance(error, InputError)
         return True
 
     @property

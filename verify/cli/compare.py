@@ -1,11 +1,14 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from verify.base.console import say
 from verify.cli import options as o
 from verify.cli.shared import chosen_paper, loaded, print_json
+
+if TYPE_CHECKING:
+    from verify.comparing.standings import Standings
 
 AGENTS_HELP = (
     "mormax, mormax-fresh, mormax-keep, rmax, delayed-q, e3, mbie, mbie-eb, oim or FILE.py:CLASS, with any "
@@ -56,16 +59,24 @@ def compare(
       mormax compare my.csv gym:FrozenLake-v1 --agent mormax --agent my_paper.py:MyAgent
       mormax compare riverswim --agent rmax:m=16 --agent mbie-eb:C=0.4 --steps 5000 --learn-rewards
     """
-    from verify.comparing.start import compare
+    from verify.comparing.start import Incomplete, compare
     from verify.compat import COMPARED_AGENTS
 
-    standings = compare(
-        *(loaded(spec, start, episodes, encoding) for spec in mdps or ()), runs=runs,
-        agents=agents or COMPARED_AGENTS,
-        steps=steps, mistakes=not reward_only, engine=engine, seed=seed, jobs=jobs, scheduler=scheduler,
-        out=out, pdf=pdf, progress=True, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties,
-        learn_rewards=learn_rewards, paper=chosen_paper(paper, claims),
-    )  # fmt: skip
+    try:
+        standings = compare(
+            *(loaded(spec, start, episodes, encoding) for spec in mdps or ()), runs=runs,
+            agents=agents or COMPARED_AGENTS, steps=steps, mistakes=not reward_only, engine=engine, seed=seed,
+            jobs=jobs, scheduler=scheduler, out=out, pdf=pdf, progress=True, gamma=gamma, epsilon=epsilon,
+            delta=delta, vmax=vmax, m=m, ties=ties, learn_rewards=learn_rewards,
+            paper=chosen_paper(paper, claims),
+        )  # fmt: skip
+    except Incomplete as error:
+        _show(error.standings, out, json)
+        raise
+    _show(standings, out, json)
+
+
+def _show(standings: "Standings", out: Path, json: bool) -> None:
     if json:
         print_json({"rows": standings.table()})
         return

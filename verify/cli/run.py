@@ -13,6 +13,7 @@ from verify.cli.shared import chosen_paper, loaded, print_json
 if TYPE_CHECKING:
     from verify.agents.load import AgentKind
     from verify.agents.setting import Setting
+    from verify.mdp.core import MDP
 
 
 def run(
@@ -60,11 +61,12 @@ def run(
         raise InputError("--save holds one run: leave out --runs")
     require_replaceable([save] if save else [])
     problem, kind = loaded(mdp, start, episodes, encoding), load_agent(agent, chosen_paper(paper, claims))
-    setting = kind.configure(
-        problem, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties,
-        reading=reading, learn_rewards=learn_rewards,
-    )  # fmt: skip
-    require_settling(kind, steps)
+    with kind.answerable():
+        setting = kind.configure(
+            problem, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties,
+            reading=reading, learn_rewards=learn_rewards,
+        )  # fmt: skip
+        require_settling(kind, steps)
     tasks = [(problem, kind, setting, steps, engine, seed + i, save) for i in range(runs)]
     summaries = Workers(jobs, progress=runs > 1).map(_summary, tasks, "Running")
     if json:
@@ -112,10 +114,11 @@ def _print_bound(kind: "AgentKind", s: "Setting") -> None:
         say(f"Mistakes allowed by its theory: {short(bound)}" + (f" ({caveat})." if caveat else "."))
 
 
-def _summary(*task: Any) -> dict[str, Any]:
+def _summary(mdp: "MDP", kind: "AgentKind", *task: Any) -> dict[str, Any]:
     from verify.runs.start import launch
 
-    result = launch(*task[:-1])
+    with kind.answerable():
+        result = launch(mdp, kind, *task[:-1])
     if task[-1]:
         result.save(task[-1])
     return result.summary()

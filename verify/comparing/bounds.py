@@ -4,6 +4,7 @@ import math
 
 from verify.agents.load import AgentKind
 from verify.agents.setting import Setting
+from verify.base.arithmetic import to_float
 from verify.claims.comparison import Unmet
 
 
@@ -13,10 +14,11 @@ def allowed(kind: AgentKind, s: Setting) -> tuple[float | None, str]:
         return None, ""
     if s.m != s.theory_m or kind.options:
         return None, "its constants are set by hand, so no bound applies"
-    try:
-        return float(kind.cls.mistake_bound(s)), kind.cls.caveat
-    except Unmet as premise:
-        return None, f"its bound needs {premise}"
+    with kind.answerable():
+        try:
+            return to_float(kind.cls.mistake_bound(s)), kind.cls.caveat
+        except Unmet as premise:
+            return None, f"its bound needs {premise}"
 
 
 def phases(s: Setting) -> tuple[int, int]:

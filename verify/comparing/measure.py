@@ -25,9 +25,10 @@ def measure(
 ) -> Measured:
     if not s.vmax:  # every step pays the same
         return Measured((0, 0) if mistakes else None, steps and -mdp.shift * steps)
-    if steps and not mistakes:
-        return _reward_alone(mdp, kind, s, steps, engine, seed)
-    run = launch(mdp, kind, s, steps, engine, seed)
+    with kind.answerable():
+        if steps and not mistakes:
+            return _reward_alone(mdp, kind, s, steps, engine, seed)
+        run = launch(mdp, kind, s, steps, engine, seed)
     low, high = run.total(lambda span: span.mistakes, as_asked=True)
     not_taken = steps - run.steps if steps else 0
     reward = run.total_reward if run.steps == steps else None

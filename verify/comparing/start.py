@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from verify.agents.load import AgentKind, AgentSpec, load_agent, split_options
 from verify.agents.setting import Parameters
-from verify.base.errors import InputError
+from verify.base.errors import AgentError, InputError
 from verify.base.options import whole
 from verify.claims.paper import Paper
 from verify.comparing.measure import measure
@@ -23,6 +23,14 @@ from verify.runs.start import choose_engine, engine_kind
 
 MDPS = ("riverswim", "sixarms", "chain")
 MAX_RUNS = 10**6
+
+
+class Incomplete(InputError):
+    """An agent failed. ``standings`` are those of the others."""
+
+    def __init__(self, message: str, standings: Standings) -> None:
+        super().__init__(message)
+        self.standings = standings
 
 
 def compare(
@@ -53,10 +61,15 @@ def compare(
     if out:
         check_folder(Path(out), mistakes, bool(steps), pdf)
     workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress)
-    standings = contest(
-        list(product(loaded, agents)), workers, runs=runs, steps=steps, mistakes=mistakes, engine=engine,
-        seed=seed, paper=paper, **parameters,
-    )  # fmt: skip
+    try:
+        standings = contest(
+            list(product(loaded, agents)), workers, runs=runs, steps=steps, mistakes=mistakes, engine=engine,
+            seed=seed, paper=paper, **parameters,
+        )  # fmt: skip
+    except Incomplete as error:
+        if out:
+            error.standings.save(out, pdf=pdf)
+        raise
     if out:
         standings.save(out, pdf=pdf)
     return standings
@@ -82,16 +95,29 @@ def contest(
     entries = []
     for mdp, agent in pairs:
         kind, own = _agent(agent, paper)
-        setting = kind.configure(mdp, **{**parameters, **own})
         engine_kind(chosen := choose_engine(kind, steps, engine))
-        if setting.vmax:
-            kind(setting)  # Making an agent checks its options.
+        with kind.answerable():
+            setting = kind.configure(mdp, **{**parameters, **own})
+            if setting.vmax:
+                kind(setting)  # Making an agent checks its options.
         entries.append((mdp, kind, setting, steps, chosen))
-    tasks = [(*entry, seed + i, mistakes) for entry in entries for i in range(runs)]
-    results = workers.map(measure, tasks, "Running")
-    return Standings(
-        tuple(row(*entry[:4], results[i * runs : (i + 1) * runs]) for i, entry in enumerate(entries))
-    )
+    return _standings(entries, workers, range(seed, seed + runs), mistakes)
+
+
+def _standings(entries: list[Any], workers: Workers, seeds: range, mistakes: bool) -> Standings:
+    """If an agent fails, the others are measured without it before its error is raised."""
+    tasks = [(*entry, seed, mistakes) for entry in entries for seed in seeds]
+    try:
+        results = iter(workers.map(measure, tasks, "Running"))
+        return Standings(tuple(row(*entry[:4], [next(results) for _ in seeds]) for entry in entries))
+    except AgentError as error:
+        if not (others := [entry for entry in entries if entry[1].name != error.args[0]]):
+            raise
+        try:
+            rest = _standings(others, workers, seeds, mistakes)
+        except Incomplete as more:
+            raise Incomplete(f"{error}\n{more}", more.standings) from error
+        raise Incomplete(str(error), rest) from error
 
 
 def _agent(spec: AgentSpec, paper: Paper | None) -> tuple[AgentKind, dict[str, Any]]:

@@ -78,7 +78,7 @@ class MDPAttempt(Attempt):
     @charges_itself
     def setting(self) -> Setting:
         spend(230)
-        sample_size = self.agent.cls.sample_size if self.agent else lambda _: 1
+        sample_size = self.agent.sample_size if self.agent else lambda _: 1
         return configure(self.mdp, sample_size, self.claim.paper, **self.scenario.parameters)
 
     @property
