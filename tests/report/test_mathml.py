@@ -43,3 +43,19 @@ def test_a_formula_may_break_only_outside_brackets():
 @pytest.mark.parametrize("command", ["href", "style", "class", "color"])
 def test_commands_cannot_set_attributes(command):
     assert "own" not in typeset(rf"$\{command}{{own}}{{x}}$")
+
+
+def test_a_box_is_kept():
+    box = tree(r"$\boxed{a \le b}$").find(".//menclose")
+    assert (box.get("notation"), "".join(box.itertext())) == ("box", "a≤b")
+
+
+def test_aligned_rows_are_a_table():
+    rows = tree(r"$\begin{aligned} a &= b \\ c &= d \end{aligned}$").findall(".//mtr")
+    assert ["".join(row.itertext()) for row in rows] == ["a=b", "c=d"]
+
+
+def test_a_macro_is_expanded_if_it_is_declared_and_else_shown_as_source():
+    text, macros = r"$\ip{a}{\eps}$", {"ip": r"\langle #1, #2 \rangle", r"\eps": r"\varepsilon"}
+    assert "".join(fromstring(f"<p>{typeset(text, macros)}</p>").itertext()) == "⟨a,ε⟩"
+    assert tree(text).find("code").text == text

@@ -11,10 +11,12 @@ from markupsafe import Markup, escape
 # As in Pandoc, a formula neither starts nor ends with a space, and no digit follows it: "$5 or $6" is text.
 FORMULA = re.compile(r"\\\$|\$\$((?:\\.|[^\\$])+)\$\$|\$(?!\s)((?:\\.|[^\\$])+)(?<!\s)\$(?!\d)")
 ENTITY = re.compile(r"&#x[0-9A-Fa-f]+;")  # how latex2mathml writes a symbol
+COMMAND = re.compile(r"\\[A-Za-z]")
 OPENING, CLOSING, BREAKS = set("([{"), set(")]}"), set("+=<>≤≥")
 LAYOUT = {  # the attributes that are kept: \href, \style, \class and \color make others
     "accent", "columnalign", "displaystyle", "fence", "form", "linethickness", "lspace",
-    "mathvariant", "maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy", "width",
+    "mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rspace", "scriptlevel", "stretchy",
+    "width",
 }  # fmt: skip
 
 
@@ -28,11 +30,17 @@ def typeset(text: str, macros: Mapping[str, str] | None = None) -> Markup:
 
 
 def _formula(latex: str, macros: Mapping[str, str]) -> Markup:
-    """latex2mathml's own writer undoes its escaping, so its tree is written out here."""
+    """latex2mathml's own writer undoes its escaping, so its tree is written out here.
+
+    A formula that it cannot read, or that has a command which nobody has declared, is shown as its source.
+    """
+    source = Markup("<code>${}$</code>").format(escape(latex))
     try:
-        tree = convert_to_element(_expanded(latex, macros))
+        tree = convert_to_element(_expanded(latex, macros).replace("{aligned}", "{split}"))
     except Exception:  # its errors share no base class
-        return Markup("<code>${}$</code>").format(escape(latex))
+        return source
+    if any(node.tag != "mtext" and COMMAND.match(node.text or "") for node in tree.iter()):
+        return source
     for node in tree.iter():
         node.attrib = {name: value for name, value in node.attrib.items() if name in LAYOUT}
         node.text = node.text and ENTITY.sub(lambda match: html.unescape(match[0]), node.text)
