@@ -6,15 +6,17 @@ from typing import Any
 
 from verify.audits.statistics import DOUBT_ALPHA, REFUTATION_ALPHA, lower_bound
 from verify.base.seeds import derived_seed
+from verify.base.work import SECOND
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
 from verify.claims.scenario import Scenario
 from verify.claims.trial import Outcome, trial
 from verify.domains import attempt
-from verify.domains.rounding import needs_fractions, settle
+from verify.domains.rounding import TOO_LARGE, needs_fractions, settle
 from verify.search.sequential import is_futile, least_chance, log_evidence
 
 QUIET_RUNS = 1024  # a case with no failure in this many is given up, however few failures are allowed
+TOO_LARGE_RUNS = 3  # once this many have been too large for fractions, no more are tried in them
 
 
 @dataclass
@@ -57,7 +59,7 @@ class FreshRuns:
 def run_afresh(claim: Claim, scenario: Scenario, stream: Any, most: int, exact: bool) -> FreshRuns:
     """With ``exact`` every failure is checked in fractions, and otherwise only those that are narrow."""
     root, found = scenario.to_json(), FreshRuns()
-    root_seed = derived_seed(root)
+    root_seed, too_large = derived_seed(root), 0
     while found.runs < most and not found.refutes:
         seed = (
             derived_seed(root_seed, found.runs) if stream is None else derived_seed(root, stream, found.runs)
@@ -65,7 +67,8 @@ def run_afresh(claim: Claim, scenario: Scenario, stream: Any, most: int, exact: 
         fresh = attempt(claim, replace(scenario, seed=seed))
         outcome = trial(fresh)
         if needs_fractions(fresh, outcome) or (exact and outcome.state == "violated"):
-            fresh, outcome, _ = settle(fresh, outcome)
+            fresh, outcome, _ = settle(fresh, outcome, 20 * SECOND if too_large < TOO_LARGE_RUNS else 0)
+            too_large += TOO_LARGE in outcome.reason
         if outcome.state == "error":
             return replace(found, error=outcome.reason)
         found.runs += 1
