@@ -7,13 +7,12 @@ agent without that cost. Rewards are known, and ties go to the first action.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numba import njit
 
 from lemmas.mormax.agent import Mormax
 from lemmas.mormax.studies.headline.replanning import Replanner
 from verify import MDP, Array, Batch, Event, Setting
 from verify.planning import solve
-from verify.studies import alias_tables
+from verify.studies import alias_tables, compiled
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +77,7 @@ class ReplanningMormax(Mormax):
         self.Q = self._planner.with_row(x, a, batch)
 
 
-@njit(cache=True)
+@compiled
 def _walk(
     rng: np.random.Generator, keep: Array, alias: Array, batches: Array, filled: Array,
     pair: Array, wanted: Array, x: int,

@@ -5,10 +5,12 @@ unit of bonus paid in state y. A change of action in one state is a pivot, which
 Those changes are held back and added a block at a time, so a pivot seldom touches all of W.
 """
 
+from functools import partial
+
 import numpy as np
-from numba import njit
 
 from verify import Array, Batch, Setting
+from verify.studies import compiled
 
 BLOCK = 48  # pivots held back
 STRIP = 64  # rows of W added to at once, so that the product stays in the cache
@@ -56,7 +58,7 @@ class Replanner:
                 W[i : i + STRIP] += self._U[:, i : i + STRIP].T @ self._Z
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@partial(compiled, fastmath={"reassoc", "contract"})
 def _mix(W: Array, U: Array, new: int, rows: Array, succ: Array, weights: Array) -> None:
     """Row ``new`` feels a bonus in each successor, and whatever that successor's own row feels."""
     total = np.zeros(W.shape[1])
