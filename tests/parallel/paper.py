@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -24,9 +25,9 @@ def triangle(n):
     return n and n + triangle(n - 1)
 
 def pause(case):
-    """While the file $HOLD exists, a process that reaches the chain leaves its id, and waits."""
+    """While the file $HOLD exists, a process that reaches the chosen MDP leaves its id, and waits."""
     hold = Path(os.environ.get("HOLD", "/nonexistent"))
-    if case.mdp.name == "chain" and hold.exists():
+    if hold.with_name(f"at-{case.mdp.name}").exists() and hold.exists():
         hold.with_name(f"held-{os.getpid()}").touch()
         while hold.exists():
             time.sleep(0.05)
@@ -110,9 +111,33 @@ def wait_for(condition, seconds=300):
     return value
 
 
+def hold(folder, at):
+    """From now on, a process whose $HOLD is in this folder waits when it reaches an MDP of this name."""
+    for old in [*folder.glob("at-*"), *folder.glob("held-*")]:
+        old.unlink()
+    for name in ("hold", f"at-{at}"):
+        (folder / name).touch()
+
+
 def held(folder):
     """The processes that are waiting in ``pause``."""
     return [int(path.name.removeprefix("held-")) for path in folder.glob("held-*")]
+
+
+def stop_twice_and_resume(folder, holder, *options):
+    """Interrupt an audit among the families and kill it in the search. Return what it then gives."""
+    for at, number, code in ("chain", signal.SIGINT, 130), ("search", signal.SIGKILL, -signal.SIGKILL):
+        hold(holder, at)
+        with audit(folder, *options, env={"HOLD": str(holder / "hold")}) as process:
+            wait_for(lambda: held(holder) and any(folder.glob("audit/saved/*.json")))
+            os.killpg(process.pid, number)
+            assert process.wait(60) == code
+        (holder / "hold").unlink()
+    with audit(folder, *options) as process:
+        assert process.wait(300) == 0
+    log = (folder / "log").read_text()
+    assert "saved earlier" in log and "Traceback" not in log
+    return results(folder / "audit")
 
 
 def alive(process):

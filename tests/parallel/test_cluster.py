@@ -44,7 +44,7 @@ def test_a_cluster_from_no_workers_to_no_scheduler(folder, expected, tmp_path, m
             Workers(scheduler=address).map(abs, [(-1,)])
 
         workers = {stack.enter_context(worker(address, remote)).pid for _ in range(2)}
-        (remote / "hold").touch()
+        paper.hold(remote, "search")
         with paper.audit(folder, "--scheduler", address, "--jobs", "1") as process:
             victim = paper.wait_for(lambda: paper.held(remote))[0]
             assert victim in workers
@@ -67,6 +67,12 @@ def test_a_cluster_from_no_workers_to_no_scheduler(folder, expected, tmp_path, m
 
         with pytest.raises(InputError, match="lost the Dask scheduler"):
             Workers(scheduler=address).map(lambda pid: (os.kill(pid, 9), os._exit(0)), [(head.pid,)])
+
+
+def test_an_interrupt_and_a_kill_change_no_result(folder, expected, tmp_path):
+    (remote := tmp_path / "remote").mkdir()
+    with scheduler(remote) as (address, _), worker(address, remote):
+        assert paper.stop_twice_and_resume(folder, remote, "--scheduler", address, "--jobs", "1") == expected
 
 
 def test_an_unreachable_scheduler(folder, monkeypatch):

@@ -16,7 +16,7 @@ def saved(folder):
 
 def stop_half_way(folder, stop):
     """Start on two jobs, stop that, and return the exit code once every process of the audit has gone."""
-    (folder / "hold").touch()
+    paper.hold(folder, "chain")
     with paper.audit(folder, "--jobs", "2", env={"HOLD": str(folder / "hold")}) as process:
         paper.wait_for(lambda: paper.held(folder) and len(saved(folder)) >= 2)
         children = psutil.Process(process.pid).children(recursive=True)
@@ -52,6 +52,11 @@ def test_after_a_kill_and_a_full_disk_two_jobs_resume_and_give_the_results_of_on
         assert process.wait(300) == 0
     assert after_kill.items() < before.items() < saved(folder).items()  # not one was written again
     assert paper.results(folder / "audit") == expected
+
+
+@pytest.mark.parametrize("jobs", "12")
+def test_an_interrupt_and_a_kill_change_no_result(folder, expected, jobs):
+    assert paper.stop_twice_and_resume(folder, folder, "--jobs", jobs) == expected
 
 
 def test_a_worker_that_dies_is_reported():
