@@ -2,6 +2,8 @@
 
 import inspect
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -122,3 +124,15 @@ def test_each_documented_attribute_exists(objects, kind, section):
     for name, call in attributes:
         value = getattr(objects[kind], name)
         assert not call or parameters(value).startswith(call[:-1]), name
+
+
+def test_an_audit_with_no_out_leaves_nothing_behind(tmp_path):
+    script = """
+import flint, verify
+flint.ctx.prec = 77
+def check(case):
+    yield verify.at_most(verify.log(case.integer(2, 9)), 1)
+print(verify.audit(claims=verify.claim("c", domain="plain")(check), effort=0.05).verdicts, flint.ctx.prec)
+"""
+    out = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert (out, list(tmp_path.iterdir())) == ("{'c': 'refuted'} 77\n", [])

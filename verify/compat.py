@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 
+from verify.claims.built_in import built_in_paper
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper
 
@@ -19,9 +20,7 @@ COMPARED_AGENTS = ("mormax", "rmax", "delayed-q", "e3")
 
 def default_paper() -> Paper:
     """The paper of a run, a comparison or an online agent that names none."""
-    from lemmas.mormax import paper
-
-    return paper
+    return built_in_paper(DEFAULT_PAPER)
 
 
 @cache

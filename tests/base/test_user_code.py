@@ -1,5 +1,7 @@
 """A user's files: loading them, and what becomes of a newcomer's slips."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -199,3 +201,43 @@ def test_a_claim_with_a_memory(write):
     text += "    yield at_most(seen.count('search') == 3, 0)"
     entry = verify.audit(claims=write("p.py", text), effort=0.1)["a"]
     assert entry["verdict"] is None and "One case gave two results" in entry["errors"][0]
+
+
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [
+        *(("lemmas.py", name) for name in ("lemmas.py", "./lemmas.py")),
+        *(("lemmas/__init__.py", name) for name in ("lemmas", "lemmas/", "./lemmas", "lemmas/__init__.py")),
+        ("lemmas/rivals.py", "lemmas/rivals.py"),
+    ],
+)
+def test_a_users_own_lemmas_are_theirs(write, file, name):
+    write(file, HEAD + CLAIM.format("'own'", "f"))
+    assert verify.audit("coin", claims=name).verdicts == {"own": "held"}
+
+
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [("lemmas.py", "lemmas"), ("lemmas/a.py", "lemmas"), ("lemmas/rivals.py", "lemmas.rivals")],
+)
+def test_a_name_that_may_be_theirs_or_ours_is_refused(write, file, name):
+    write(file, HEAD + AGENT + CLAIM.format("'own'", "f"))
+    message = f"may mean your {file} or the package lemmas of built-in papers"
+    with pytest.raises(InputError, match=message):
+        verify.audit("coin", claims=name)
+    with pytest.raises(InputError, match=message):
+        verify.run("coin", f"{name}:Mine")
+    assert verify.audit("coin", only="lemma-5", effort=0.01).report.paper.name == "mormax"
+
+
+def test_an_import_that_finds_our_lemmas_says_so(write):
+    write("lemmas.py", "own = 1")
+    with pytest.raises(InputError, match="If you meant your own lemmas, rename it"):
+        verify.audit(claims=write("p.py", "from lemmas import own"))
+
+
+def test_a_script_beside_its_own_lemmas_is_told_that_they_hide_ours(write):
+    write("lemmas.py", "")
+    script = write("script.py", "import verify; verify.run('coin')")
+    errors = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False).stderr
+    assert "lemmas.py hides the package lemmas of built-in papers" in errors

@@ -144,3 +144,29 @@ def test_fail_on_refuted(mormax, tmp_path, vmax, code):
     assert len(entry["witnesses"]) == code
     assert entry["figures"]
     assert all((tmp_path / "audit" / path).is_file() for path in entry["witnesses"] + entry["figures"])
+
+
+def test_claims_that_all_raise_fail_the_check(mormax, tmp_path):
+    (tmp_path / "p.py").write_text("import sys, verify\n@verify.claim('a')\ndef f(case): sys.exit(0)")
+    words = "audit", "coin", "--claims", "p.py", "--jobs", 1
+    assert (mormax(*words)[0], mormax(*words, "--fail-on-refuted")[0]) == (0, 1)
+
+
+def command(folder, *words, **env):
+    """As the installed script runs it, with the working folder off the path."""
+    line = [sys.executable, "-P", "-c", "from verify.cli import main; main()", *words]
+    return subprocess.run(line, cwd=folder, env=os.environ | env, capture_output=True, check=True).stdout
+
+
+def test_workers_ignore_files_that_are_named_like_pythons_own(tmp_path):
+    for name in ("random", "signal", "numpy"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit(3)")
+    out = command(tmp_path, "run", "coin", "--runs", "2", "--jobs", "2", "--json")
+    assert [run["seed"] for run in json.loads(out)["runs"]] == [0, 1]
+
+
+@pytest.mark.parametrize(("encoding", "label"), [("cp1252", "usé"), ("ascii", r"us\xe9")])
+def test_output_in_an_encoding_that_lacks_our_signs(tmp_path, encoding, label):
+    (tmp_path / "m.csv").write_text("s,a,sp,p,r\nusé,go,usé,1,1\n", encoding="utf-8")
+    assert label in command(tmp_path, "solve", "m.csv", PYTHONIOENCODING=encoding).decode(encoding)
+    assert b"gamma = 0.95" in command(tmp_path, "run", "coin", "--jobs", "1", PYTHONIOENCODING=encoding)

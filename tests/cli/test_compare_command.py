@@ -21,7 +21,8 @@ def test_compare_prints_a_table_and_writes_its_files(tmp_path):
         "compare ring:n=2,at=0 --agent rmax:m=2 --steps 10 --reward-only --runs 2 --pdf", tmp_path
     )
     assert printed.splitlines()[1].split() == ["ring:n=2,at=0", "rmax:m=2", "2", "5", "±", "0"]
-    assert {path.name for path in tmp_path.iterdir()} == {"compare.csv", "reward.png", "reward.pdf", "saved"}
+    written = {".written.json", "compare.csv", "reward.png", "reward.pdf", "saved"}
+    assert {path.name for path in tmp_path.iterdir()} == written
 
 
 def test_json_spells_infinity_out(tmp_path):

@@ -22,7 +22,7 @@ from verify.base.arithmetic import Number, rational, to_float
 from verify.base.errors import AgentError, InputError
 from verify.base.user_code import cause, load_module
 from verify.base.watchdog import Hung, watchdog
-from verify.claims.built_in import built_in_paper, is_built_in, paper_modules
+from verify.claims.built_in import built_in_paper, is_built_in, paper_modules, unambiguous
 from verify.claims.paper import Paper
 from verify.compat import default_paper
 from verify.mdp.core import MDP
@@ -64,10 +64,11 @@ class AgentKind:
             raise AgentError(self.name, f"raised{cause(error)}") from error
 
     def sample_size(self, s: Setting) -> Number:
-        """What the agent's formula gives. From ε = Vmax up any m will do, and its logarithms may be below 0."""
+        """What the agent's formula gives. From ε = Vmax up any m will do, and it may be below 0."""
         m = self.cls.sample_size(s)
-        number = m.item() if isinstance(m, np.ndarray | np.generic) and m.size == 1 else m
-        if not (isinstance(number, Real | Decimal) and abs(number) < math.inf):
+        number: Number = m.item() if isinstance(m, np.ndarray | np.generic) and m.size == 1 else m
+        is_number = isinstance(number, Real | Decimal)
+        if not (is_number and number == number and abs(number) < math.inf):
             raise AgentError(self.name, f"has a sample_size of {m!r:.40}, which is not a finite number")
         if number < 0 and s.epsilon < s.vmax:
             raise AgentError(self.name, f"has a sample_size of {to_float(number):g}, which is below 0")
@@ -144,7 +145,9 @@ def _find(where: str, paper: Paper) -> type[Agent]:
     if not colon:
         names = ", ".join(dict.fromkeys([*paper.agents, *built_in()]))
         raise InputError(f"unknown agent {where!r}: give FILE.py:CLASS or one of {names}")
-    if not hasattr(module := load_module(source), name):
+    with watchdog():
+        module = load_module(unambiguous(source))
+    if not hasattr(module, name):
         raise InputError(f"{source} has no class {name}")
     return _checked(getattr(module, name), where)
 

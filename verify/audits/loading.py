@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +15,7 @@ from typing import Any, TypeAlias
 from verify import compat
 from verify.base.errors import InputError
 from verify.base.user_code import is_users_folder, load_module
-from verify.claims.built_in import paper_modules
+from verify.claims.built_in import paper_modules, unambiguous
 from verify.claims.claim import NO_PAPER, Claim
 from verify.claims.paper import Paper
 from verify.domains import DOMAINS
@@ -44,7 +45,7 @@ def load_claims(sources: ClaimSource | Sequence[ClaimSource], paper: Paper | Non
 
 
 def built_in_claims(*papers: str) -> list[Claim]:
-    return load_claims([paper_modules()[name] for name in papers])
+    return load_claims([import_module(paper_modules()[name]) for name in papers])
 
 
 def variants(paper: Paper) -> dict[str, dict[str, str]]:
@@ -86,7 +87,8 @@ def _module(source: str | Path | ModuleType | Paper) -> ModuleType:
         return home
     if isinstance(source, ModuleType):
         return load_module(compat.present_name("lemmas")) if source is sys.modules.get("lemmas") else source
-    return load_module(str(source) if is_users_folder(str(source)) else compat.present_name(str(source)))
+    name = unambiguous(str(source))
+    return load_module(name if is_users_folder(name) else compat.present_name(name))
 
 
 def _parts(module: ModuleType, deep: bool) -> Iterator[ModuleType]:

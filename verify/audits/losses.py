@@ -22,7 +22,7 @@ def guarded(claim: Claim, seconds: float) -> Iterator[None]:
         with watchdog(seconds):
             yield
     except Hung as error:
-        frames = walk_tb(error.__cause__ and error.__cause__.__traceback__)
+        frames = walk_tb((error.__cause__ or error).__traceback__)
         in_a_run = any(frame.f_code is launch.__code__ for frame, _ in frames)
         raise Lost(claim.id, f"{error}\n", in_a_run) from None
     except KeyboardInterrupt:

@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from typing import Any
 
 from verify.agents.load import AgentSpec, load_agent
-from verify.audits.loading import load_claims
+from verify.audits.loading import built_in_claims, load_claims
 from verify.audits.plan import with_options
 from verify.base.errors import InputError
-from verify.claims.built_in import built_in_paper, paper_modules
+from verify.claims.built_in import built_in_paper
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper
 from verify.claims.scenario import Scenario
@@ -25,7 +25,7 @@ def all_claims(sources: Any, paper: str | Paper | None) -> list[Claim]:
         return load_claims(sources or paper, paper)
     if sources and paper:
         raise InputError("name a built-in paper with --paper or your own claims with --claims, but not both")
-    return load_claims(sources or paper_modules()[built_in_paper(paper or DEFAULT_PAPER).name])
+    return load_claims(sources) if sources else built_in_claims(built_in_paper(paper or DEFAULT_PAPER).name)
 
 
 def choose(claims: list[Claim], only: Sequence[str], agent: AgentSpec | None, named: bool) -> list[Claim]:

@@ -36,7 +36,7 @@ class Raised(Rejected):
     """The claim's own code raised."""
 
     def __init__(self, traceback: str) -> None:
-        last = [line for line in traceback.splitlines()[1:] if not line.startswith(" ")]
+        last = [line for line in traceback.splitlines() if not line.startswith((" ", "Traceback ("))]
         super().__init__(last[0].rpartition("ImpossibleScript: ")[2])
         self.traceback = traceback
 

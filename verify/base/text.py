@@ -2,11 +2,14 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterable
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from itertools import islice
 from typing import Any
+
+LONGEST = 10**4300  # Python refuses to write out a whole number from here up.
 
 
 def printable(text: str) -> str:
@@ -49,8 +52,11 @@ def written(x: Any) -> str:
     """A number exactly if that is short, and otherwise to 12 digits."""
     if x == math.inf:
         return "inf"
-    if isinstance(x, int | Fraction) and (x.denominator == 1 or max(abs(x.numerator), x.denominator) < 10**7):
-        return str(x)
+    if isinstance(x, int | Fraction):
+        if max(abs(x.numerator), x.denominator) < (LONGEST if x.denominator == 1 else 10**7):
+            return str(x)
+        if abs(x.numerator) > x.denominator * int(sys.float_info.max):
+            return f"{(digits := Context(12)).divide(x.numerator, x.denominator).normalize(digits):g}"
     return f"{float(x):.12g}"
 
 

@@ -41,7 +41,7 @@ def load_module(name: str) -> ModuleType:
     except (Exception, SystemExit) as error:
         if isinstance(error, OSError) and error.filename == str(path):
             raise InputError(f"cannot read {name}: {error.strerror}") from None
-        raise InputError(f"cannot import {name}{cause(error, path)}") from error
+        raise InputError(f"cannot import {name}{cause(error, path)}{_clash(error)}") from error
 
 
 def is_users_folder(name: str) -> bool:
@@ -65,6 +65,14 @@ def is_users_frame(frame: FrameType) -> bool:
 @cache
 def is_ours(file: str) -> bool:
     return any(map(Path(file).resolve().is_relative_to, _OURS))
+
+
+def is_harness_file(file: str) -> bool:
+    return is_ours(file) and not is_claims_file(file)
+
+
+def place_of(frame: FrameType, line: int) -> str:
+    return f"{frame.f_code.co_qualname} at line {line} of {Path(frame.f_code.co_filename).name}"
 
 
 def users_modules() -> list[ModuleType]:
@@ -158,7 +166,7 @@ def _text(file: Path) -> bytes | None:
 
 
 def cause(error: BaseException, path: Path | None = None) -> str:
-    """The last line of the user's that ran, and what went wrong. Its file is named unless that is ``path``."""
+    """The last line of the user's that ran, and what went wrong. Its file is named unless it is ``path``."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_users_file(frame.filename)]
     place = ""
     for frame in frames[-1:]:
@@ -166,3 +174,11 @@ def cause(error: BaseException, path: Path | None = None) -> str:
         place = f", line {frame.lineno}" + ("" if file == path else f" of {file.name}")
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
     return f"{place}: {kind}{error}"
+
+
+def _clash(error: BaseException) -> str:
+    """A user's package or neighbour may have the name of one of ours, and then an import finds ours."""
+    top = str(error.name).partition(".")[0] if isinstance(error, ImportError) else None
+    if top != _OURS[-1].name:
+        return ""
+    return f". If you meant your own {top}, rename it: that is also the package of built-in papers"

@@ -12,12 +12,11 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from traceback import walk_stack
 from types import FrameType
 
 from verify.base.errors import InputError
-from verify.base.user_code import is_ours, is_users_frame
+from verify.base.user_code import is_ours, is_users_frame, place_of
 
 VARIABLE, PATIENCE = "MORMAX_PATIENCE", 60.0  # seconds
 
@@ -71,7 +70,8 @@ class _Watcher(threading.Thread):
 
     def _waiting(self) -> dict[FrameType, FrameType | None]:
         """The user's frames from the innermost out, each with the call of ours that it is waiting for."""
-        frames, call = {}, None
+        frames: dict[FrameType, FrameType | None] = {}
+        call = None
         for frame, _ in walk_stack(sys._current_frames()[self._watched]):
             if frame in self._callers or frame.f_globals.get("__name__") == "bdb":  # That is a debugger.
                 return frames if frame in self._callers else {}
@@ -85,8 +85,7 @@ class _Watcher(threading.Thread):
         """Numba crashes if its own Python code raises as a call returns, so that moment is let pass."""
         if sys._current_frames()[self._watched].f_globals.get("__name__") == "numba.core.serialize":
             return
-        code = frame.f_code
-        self.culprit = f"{code.co_qualname} ({Path(code.co_filename).name}, line {frame.f_lineno})"
+        self.culprit = place_of(frame, frame.f_lineno)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._watched), ctypes.py_object(_Stop))
         if self.can_wake:
             signal.pthread_kill(self._watched, signal.SIGURG)

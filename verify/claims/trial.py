@@ -4,7 +4,7 @@ import math
 import traceback
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, dropwhile, repeat
 from pathlib import Path
 from typing import Literal
 
@@ -12,8 +12,9 @@ import numpy as np
 from msgspec import Struct
 
 from verify.base.arithmetic import Number, to_float
-from verify.base.errors import InputError
+from verify.base.errors import AgentError, InputError
 from verify.base.functions import more_digits, precise, short_powers
+from verify.base.user_code import is_harness_file, is_users_frame, place_of
 from verify.claims.comparison import NO_RATIO, Beyond, Checking, Comparison, Unmet, collect, require
 from verify.claims.domain import Attempt
 
@@ -146,15 +147,29 @@ def _no_evidence(attempt: Attempt, premise: str, met: int = 0) -> Outcome:
 
 
 def traceback_of(error: BaseException) -> str:
-    """From the claim's own frame down, with files by name alone, so that it reads the same anywhere."""
+    """From the claim's own frame down, with files by name alone, so that it reads the same anywhere.
+
+    An ``AgentError`` needs no traceback, since its message names the cause.
+    """
     if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # Numba wraps a Ctrl-C so
         raise KeyboardInterrupt
+    if isinstance(error, AgentError):
+        return f"{error}\n"
     frames = list(traceback.extract_tb(error.__traceback__))
-    while len(frames) > 1 and Path(frames[0].filename).parent == Path(__file__).parent:
-        del frames[0]
+    frames = list(dropwhile(lambda frame: is_harness_file(frame.filename), frames)) or frames[-1:]
     lines = [
         f'  File "{Path(f.filename).name}", line {f.lineno}, in {f.name}\n    {f.line}\n' for f in frames
     ]
     message = "".join(traceback.format_exception_only(error)).rstrip()
     hints = [f" ({hint})" for word, hint in HINTS.items() if word in message]
-    return "".join(["Traceback (most recent call last):\n", *lines, message, *hints, "\n"])
+    return "".join(["Traceback (most recent call last):\n", *lines, message, *hints, _callee(error), "\n"])
+
+
+def _callee(error: BaseException) -> str:
+    """If the claim called us and we called the user's code that raised, such as an agent, where that is."""
+    frames = dropwhile(
+        lambda each: is_harness_file(each[0].f_code.co_filename), traceback.walk_tb(error.__traceback__)
+    )
+    below = dropwhile(lambda each: not is_harness_file(each[0].f_code.co_filename), frames)
+    places = [f" in {place_of(frame, line)}" for frame, line in below if is_users_frame(frame)]
+    return "".join(places[-1:])

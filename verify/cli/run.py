@@ -13,7 +13,6 @@ from verify.cli.shared import chosen_paper, loaded, print_json
 if TYPE_CHECKING:
     from verify.agents.load import AgentKind
     from verify.agents.setting import Setting
-    from verify.mdp.core import MDP
 
 
 def run(
@@ -114,13 +113,14 @@ def _print_bound(kind: "AgentKind", s: "Setting") -> None:
         say(f"Mistakes allowed by its theory: {short(bound)}" + (f" ({caveat})." if caveat else "."))
 
 
-def _summary(mdp: "MDP", kind: "AgentKind", *task: Any) -> dict[str, Any]:
+def _summary(*task: Any) -> dict[str, Any]:
     from verify.runs.start import launch
 
+    mdp, kind, *rest, save = task
     with kind.answerable():
-        result = launch(mdp, kind, *task[:-1])
-    if task[-1]:
-        result.save(task[-1])
+        result = launch(mdp, kind, *rest)
+    if save:
+        result.save(save)
     return result.summary()
 
 

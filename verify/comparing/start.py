@@ -109,7 +109,8 @@ def _standings(entries: list[Any], workers: Workers, seeds: range, mistakes: boo
     tasks = [(*entry, seed, mistakes) for entry in entries for seed in seeds]
     try:
         results = iter(workers.map(measure, tasks, "Running"))
-        return Standings(tuple(row(*entry[:4], [next(results) for _ in seeds]) for entry in entries))
+        rows = [row(mdp, kind, s, T, [next(results) for _ in seeds]) for mdp, kind, s, T, _ in entries]
+        return Standings(tuple(rows))
     except AgentError as error:
         if not (others := [entry for entry in entries if entry[1].name != error.args[0]]):
             raise

@@ -145,4 +145,5 @@ def known_share(parts: Iterable[Part]) -> str:
 def _cause_of(traceback: str) -> str:
     """Its last line, and the line of the claim from which it came."""
     place = re.search(r'File "(.*?)", (line \d+)', traceback)
-    return traceback.strip().splitlines()[-1] + (f" ({place[1]}, {place[2]})" if place else "")
+    last = traceback.strip().splitlines()[-1].removeprefix("verify.base.errors.InputError: ").rstrip(".")
+    return last + (f" ({place[1]}, {place[2]})" if place else "")

@@ -9,7 +9,7 @@ import numpy as np
 from verify.agents.agent import optimistic_model
 from verify.agents.load import AgentKind, AgentSpec, load_agent
 from verify.agents.setting import Parameters, Setting
-from verify.base.errors import InputError
+from verify.base.errors import AgentError, InputError
 from verify.base.kernel import Kernel
 from verify.base.options import whole
 from verify.claims.paper import Paper
@@ -74,9 +74,9 @@ def launch(
 
 def choose_engine(kind: AgentKind, steps: int | None, engine: str | EngineKind | None) -> str | EngineKind:
     if kind.cls.every_step and engine == "leap":
-        raise InputError(f"{kind.name} replans after every step, so it runs on the step engine only")
+        raise AgentError(kind.name, "replans after every step, so it runs on the step engine only")
     if kind.cls.every_step and not steps:
-        raise InputError(f"{kind.name} replans after every step, so it needs a length, such as --steps 5000")
+        raise AgentError(kind.name, "replans after every step, so it needs a length, such as --steps 5000")
     return engine or ("step" if kind.cls.every_step or (steps and steps <= FEW_STEPS) else "leap")
 
 

@@ -99,7 +99,8 @@ class Tries:
     def repeats(self, tried: Tried) -> bool:
         """Whether the case gives the same result again, as it must unless the claim has a memory or a die."""
         first, second = (self._in_floats(tried.scenario).outcome for _ in range(2))
-        return first == second and (first.state == tried.outcome.state or first.state == "violated")
+        may_be_settled = first.state == "violated" or first.is_arithmetic_error
+        return first == second and (first.state == tried.outcome.state or may_be_settled)
 
     def _in_floats(self, scenario: Scenario) -> Tried:
         claim = self.space.claim
@@ -116,7 +117,7 @@ class Tries:
         is_unsure = (
             outcome.allowed and not scenario.steered and this.departure > max(outcome.allowed / 10, 1e-6)
         )
-        if outcome.state == "skipped" or is_unsure:
+        if (outcome.state == "skipped" and outcome is not OUTSIDE) or is_unsure:
             self.tally.skipped.setdefault(outcome.reason or "the run is too long for its law to be sure")
             outcome = OUTSIDE
         self.spent += OVERHEAD + meter.spent

@@ -58,7 +58,7 @@ def from_gym(env: Any, *, start: Start | None = None, episodes: Episodes = "rest
 def make_gym(spec: str, *, start: Start | None, episodes: Episodes) -> MDP:
     """``from_gym`` on what ``gymnasium.make`` gives for ``[module:]ID[:key=value,…]``."""
     env_id, *rest = re.split(r":(?=[^:]*=|$)", spec, maxsplit=1)
-    options = {key: literal(value) for key, value in written_options("".join(rest)).items()}
+    options: dict[str, Any] = {key: literal(value) for key, value in written_options("".join(rest)).items()}
     module, colon, registered = env_id.rpartition(":")
     try:
         import gymnasium
