@@ -5,6 +5,7 @@ Those are worked out exactly, and the float planner solves for that correction.
 """
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from verify.base.arithmetic import Array
 from verify.base.kernel import Kernel
 from verify.planning.values import solve
 
-_exactly = np.frompyfunc(Fraction, 1, 1)
+_exactly: Any = np.frompyfunc(Fraction, 1, 1)
 
 
 def refined(P: Kernel, reward: Array, gamma: Fraction, tolerance: float) -> tuple[Array, Array]:
