@@ -27,9 +27,10 @@ def triangle(n):
 def pause(case):
     """While the file $HOLD exists, a process that reaches the chosen MDP leaves its id, and waits."""
     hold = Path(os.environ.get("HOLD", "/nonexistent"))
-    if hold.with_name(f"at-{case.mdp.name}").exists() and hold.exists():
+    here = hold.with_name(f"at-{case.mdp.name}")
+    if hold.exists() and here.exists():
         hold.with_name(f"held-{os.getpid()}").touch()
-        while hold.exists():
+        while hold.exists() and here.exists():
             time.sleep(0.05)
 '''
 
