@@ -109,6 +109,12 @@ def test_floats_refuse_ties_that_could_cost_epsilon_at_any_m(parameters):
         verify.run("lock:n=3", "rmax", m=1000, **parameters)
 
 
+def test_an_audit_skips_what_a_run_refuses():
+    few = verify.claim("few", any_m=True, agent="rmax")(lambda case: verify.at_most(case.run.mistakes, 1e9))
+    entry = verify.audit("lock:n=3", claims=few, m=1000, gamma=0.99999999)["few"]
+    assert entry["status"] == "skipped" and "too near rounding" in entry["skipped"][0]
+
+
 def test_just_short_of_that_refusal_rmax_opens_the_lock():
     run = verify.run("lock:n=3", "rmax", m=1000, gamma=0.99999)
     assert run.settled and run.mistakes.high < math.inf

@@ -105,7 +105,7 @@ def configure(
     return replace(setting, **floats)
 
 
-def too_fine_for_floats(s: Setting) -> str | None:
+def too_fine_for_floats(s: Setting, allow_false_ties: bool = False) -> str | None:
     """Why floats cannot run the agent.
 
     A false tie, repeated for ever, must cost well under ε. At its own m, an agent also works with small
@@ -113,7 +113,7 @@ def too_fine_for_floats(s: Setting) -> str | None:
     """
     ties_are_cheap = (1 - s.gamma) * min(s.epsilon, s.vmax) >= 4 * s.tolerance
     parts_are_kept = s.m != s.theory_m or (1 - s.gamma) * s.epsilon / s.gamma >= 1500 * s.tolerance
-    if ties_are_cheap and parts_are_kept:
+    if (ties_are_cheap or allow_false_ties) and parts_are_kept:
         return None
     where = f"at gamma = {s.gamma}, epsilon = {s.epsilon:g} and Rmax = {s.rmax:g}"
     return f"{where}, a step's share of ε is too near rounding for floats"

@@ -105,19 +105,20 @@ class Tries:
     def _in_floats(self, scenario: Scenario) -> Tried:
         claim = self.space.claim
         this = domain_of(claim).attempt(claim, scenario, shared=self.space.shared)
-        this.answers.reach, outcome = self._reach, OUTSIDE
+        this.answers.reach, outcome, is_too_costly = self._reach, OUTSIDE, False
         try:
             with Meter(claim.check, self.cap) as meter:
                 if this.suits() and (not this.has_setting or self.space.admits(this)):
                     outcome = trial(this)
         except TooCostly:
             self.tally.too_costly += 1
+            is_too_costly = True
         except NeedsInstruments:
             return self._with_instruments(scenario)
         is_unsure = (
             outcome.allowed and not scenario.steered and this.departure > max(outcome.allowed / 10, 1e-6)
         )
-        if (outcome.state == "skipped" and outcome is not OUTSIDE) or is_unsure:
+        if (outcome.state == "skipped" and not is_too_costly) or is_unsure:
             self.tally.skipped.setdefault(outcome.reason or "the run is too long for its law to be sure")
             outcome = OUTSIDE
         self.spent += OVERHEAD + meter.spent

@@ -124,7 +124,9 @@ class MDPAttempt(Attempt):
     @charges_itself
     def _launch(self, agent: AgentKind) -> Run:
         scenario = self.scenario
-        if why := too_fine_for_floats(self.setting) or (self.setting.m > MAX_M and f"m is above {MAX_M:.0e}"):
+        # The search may climb through false ties, since a path that it finds is confirmed in fractions.
+        too_fine = too_fine_for_floats(self.setting, allow_false_ties=self.mdp.name == "search")
+        if why := too_fine or (self.setting.m > MAX_M and f"m is above {MAX_M:.0e}"):
             raise Beyond(why)
         spend(500)
         rows = {(x, a): dict(row) for x, a, row in scenario.first_batches}
