@@ -66,6 +66,7 @@ def test_the_counterexample(id):
         "backup-error",
         "rmax-optimism",
         "total-deviation",
+        "foresight",
     ],
 )
 def test_the_search_tells_the_twins_apart(id):

@@ -109,3 +109,14 @@ def test_each_variable_of_an_mdp_can_be_the_one_that_grows(measure, variable):
 def test_the_rate_of_theorem_1_lacks_a_power_of_epsilon():
     found = verify.audit(only="theorem-1-order", effort=0.5)["theorem-1-order"]["divergence"]
     assert (found["variable"], found["exponent"]) == ("Vmax/ε", pytest.approx(1, abs=0.1))
+
+
+def test_a_bounded_variable_is_a_limit_only_if_it_is_named_and_held_says_so():
+    def check(case):
+        error = case.real(0, 1)
+        yield at_most(sqrt(error), error + case.number(1) / 10**30)
+
+    unnamed = plain(check, up_to="constant", effort=0.1)
+    assert unnamed["verdict"] == "held" and "Name it in limits=" in unnamed["untested"][0]
+    named = plain(check, up_to="constant", limits=["error"], effort=0.1)
+    assert named["divergence"]["exponent"] == pytest.approx(0.5, abs=0.01)

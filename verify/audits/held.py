@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from verify.audits.evidence import Evidence
 from verify.audits.records import ClosestCall, Part
-from verify.base.text import rounded_up, short
+from verify.base.text import listed, rounded_up, short
 from verify.claims.claim import Claim
 from verify.search.tally import widen
 
@@ -47,8 +47,15 @@ def _slack(claim: Claim, ratio: float) -> str:
     return f"the bound could be {rounded_up(ratio)} times what it is"
 
 
-def untested(evidence: Sequence[Evidence]) -> list[str]:
+def untested(claim: Claim, evidence: Sequence[Evidence]) -> list[str]:
     notes = []
+    if claim.limits:
+        notes.append(f"The hidden factor may depend on anything but {listed(claim.limits)}.")
+    elif claim.up_to:
+        notes.append(
+            "A variable of the claim's own that has a bounded range was taken to no limit, so the hidden "
+            "factor may depend on it. Name it in limits= to rule that out."
+        )
     allowed = [
         seen.allowed for each in evidence for seen in each.seen + each.kept if seen.allowed is not None
     ]

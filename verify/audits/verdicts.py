@@ -76,7 +76,7 @@ def entry(claim: Claim, name: str, place: int, found: dict[Key, Evidence], alpha
         up_to=claim.up_to,
         searched=held.searched(ours),
         closest=held.closest_call(claim, main, ours) if verdict == "held" and judged_ok else None,
-        untested=held.untested(ours) if verdict == "held" else [],
+        untested=held.untested(claim, ours) if verdict == "held" else [],
         divergence=next((each.divergence for each in ours if each.divergence), None),
         name=name,
         place=place,

@@ -1,7 +1,9 @@
 """Against a claim that hides constants, pick the cases through which a diverging family may run."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice, takewhile
 from operator import attrgetter, itemgetter
 
 from verify.claims.comparison import NO_RATIO
@@ -14,6 +16,7 @@ from verify.search.shrink import shrink
 from verify.search.tries import Spent, Tried, Tries
 
 SMALL = 8  # the size of a case that can grow by a large factor
+PIECES = 12  # the smaller cases that are tried for each cut
 LOSS = 0.5  # in the logarithm of the ratio, that a simpler case may cost
 
 
@@ -30,7 +33,7 @@ class Rates:
                 if peak.score > NO_RATIO and any(
                     limit.is_size == sizes for limit in families.limits(peak.tried)
                 ):
-                    anchor = self._off_the_edge(self._simple(peak))
+                    anchor = self._off_the_edge(self._simple(peak, LOSS / 10 if sizes else LOSS))
                     if found := families.through(anchor, sizes):
                         return found
         return None
@@ -61,6 +64,7 @@ class Rates:
             peaks = [peak for peak in self.climber.peaks if all(_differ(peak, other) for other in seen)][:1]
             cheap = [peak for peak in peaks if peak.tried.work < self._tries.budget / 300]
             yield from ((peak, False) for peak in cheap)
+            yield from ((self._cut_down(peak), True) for peak in peaks if peak.scenario.size > SMALL)
             if self._small:
                 _, small = (
                     self._tries.rng.choice(self._small) if seen else max(self._small, key=itemgetter(0))
@@ -71,12 +75,25 @@ class Rates:
             if len(seen) > 1 or not peaks:
                 self.climber.run(self._tries.budget / 15)
 
-    def _simple(self, peak: Candidate) -> Candidate:
+    def _cut_down(self, peak: Candidate) -> Candidate:
+        """A peak may owe its height to its size. Then a small piece of it is where a family starts."""
+        while (size := peak.scenario.size) > SMALL:
+            smaller = takewhile(lambda each: each.size < size, self._space.simpler(peak.scenario))
+            pieces = [self._judge(each, counted=False) for each in islice(smaller, PIECES)]
+            if not pieces:
+                break
+            height = peak.score
+            peak = max(
+                pieces, key=lambda each: (each.score - height - 0.01) / math.log(size / each.scenario.size)
+            )
+        return peak
+
+    def _simple(self, peak: Candidate, loss: float) -> Candidate:
         """The case with round numbers and no needless part, at a small loss."""
 
         def keeps(scenario: Scenario) -> Tried | None:
             other = self._judge(scenario, counted=False)
-            return other.tried if other.score > peak.score - LOSS else None
+            return other.tried if other.score > peak.score - loss else None
 
         simple = shrink(self._tries, peak.tried, keeps, self._tries.budget / 20)
         return Candidate(simple, simple.outcome.closeness)
