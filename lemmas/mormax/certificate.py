@@ -9,7 +9,7 @@ from decimal import ROUND_UP, Context
 from fractions import Fraction
 from textwrap import wrap
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from verify import Case, Certificate, require
 
@@ -27,6 +27,7 @@ def too_many_escape_steps(case: Case) -> Certificate:
     return _certificate(case, "escape steps", case.setting.epsilon / 10, why)
 
 
+@ctx.workprec(320)
 def _certificate(case: Case, counted: str, calm: Fraction, why: str) -> Certificate:
     """``calm`` bounds the chance that the bad action comes next after an uncounted step in state 0."""
     q = _rare_state(case)

@@ -2,7 +2,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from flint import arb
+from flint import arb, ctx
 
 import verify
 from lemmas.mormax import certificate
@@ -29,9 +29,14 @@ def test_it_certifies_with_no_simulation(claim, monkeypatch):
     assert verify.replay(found.witness).confirmed
 
 
+def test_it_certifies_where_m_has_more_digits_than_a_float():
+    assert verify.replay(certify(CLAIMS["theorem-1"], rare(8, epsilon=1e-8)).witness).confirmed
+
+
 def test_its_constants_agree_with_the_harness():
     s = verify.run(RARE_STATE.mdp.exact(), steps=1, reading="root", **RARE_STATE.parameters).setting
-    assert certificate._constants(arb(1) / 10**6, arb(1) / 10) == (s.m, math.floor(s.escape_bound))
+    with ctx.workprec(320):
+        assert certificate._constants(arb(1) / 10**6, arb(1) / 10) == (s.m, math.floor(s.escape_bound))
 
 
 @pytest.mark.parametrize(
