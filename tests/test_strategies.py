@@ -19,5 +19,6 @@ def test_what_is_drawn_can_be_run(data):
 
 
 def test_a_failure_shrinks_to_round_numbers():
+    """How small N and K get differs between versions of Hypothesis."""
     mdp = find(mdps(), lambda mdp: mdp.P.sizes.max() > 1, settings=FIXED)
-    assert mdp.N <= 3 and (mdp.K, set(mdp.P.prob), set(mdp.R.flat)) == (1, {0.5, 1}, {0, 1})
+    assert (set(mdp.P.prob), set(mdp.R.flat)) == ({0.5, 1}, {0, 1})
