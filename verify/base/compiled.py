@@ -17,6 +17,7 @@ def compiled(function: Callable[..., Any], **options: Any) -> Any:
     Numba runs Python code as it hands back a result, and crashes if that raises. So Ctrl-C waits for the end
     of the call, which must therefore be short. ``__wrapped__`` is the function as it was written.
     """
+    options |= {"no_cfunc_wrapper": True}  # That saves a tenth of the time to compile.
     try:
         dispatcher = njit(cache=True, **options)(function)
     except RuntimeError:

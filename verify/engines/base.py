@@ -29,7 +29,7 @@ class Stretch:
     """The transition counts of one walk, of at least one step."""
 
     edges: Array  # int64, increasing: the edges taken
-    counts: Array  # how often each was taken: int64 if their sum is below 2**62, else Python integers
+    counts: Array  # how often each was taken: int64 with a sum below 2**62, or Python integers
     tail: Array  # how many of those belong to the batch that holds the pair's last visit, full or not
     last: int  # the edge of the last step
 

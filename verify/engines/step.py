@@ -1,13 +1,13 @@
 """The step engine: it draws every transition, in compiled code."""
 
 import numpy as np
-from numba import njit
 
 from verify.base.arithmetic import Array
 from verify.base.compiled import compiled
 from verify.base.kernel import Kernel
 from verify.base.work import STEP, spend
 from verify.engines.base import Order, OutOfReach, Stretch
+from verify.engines.xoshiro import advance
 
 MAX_STEPS = 10**10  # in one run
 CHUNK = 10**8  # steps between two returns to Python, where Ctrl-C is heard
@@ -84,14 +84,6 @@ def alias_tables(offsets: Array, prob: Array) -> tuple[Array, Array]:
     return keep, alias
 
 
-@njit(inline="always")
-def _next(a: int, b: int, c: int, d: int) -> tuple[float, int, int, int, int]:
-    """xoshiro256+ of Blackman and Vigna: a number in [0, 1), and the next state."""
-    u = np.int64((a + d) >> np.uint64(11)) * 2.0**-53
-    c, d = c ^ a, d ^ b
-    return u, a ^ d, b ^ c, c ^ (b << np.uint64(17)), (d << np.uint64(45)) | (d >> np.uint64(19))  # type: ignore
-
-
 @compiled
 def _walk(
     offsets: Array, succ: Array, keep: Array, alias: Array, policy: Array, halt: Array, m: int, words: Array,
@@ -113,12 +105,12 @@ def _walk(
     while steps < budget and not stopped:
         p, start, width = sure[at], first[at], size[at]
         if p < 0:
-            u, s0, s1, s2, s3 = _next(s0, s1, s2, s3)
+            u, s0, s1, s2, s3 = advance(s0, s1, s2, s3)
             for a in range(K):
                 if policy[at, a] > 0 and u >= 0:
                     p, u = np.int64(at) * K + a, u - policy[at, a]
             start, width = offsets[p], offsets[p + 1] - offsets[p]
-        u, s0, s1, s2, s3 = _next(s0, s1, s2, s3)
+        u, s0, s1, s2, s3 = advance(s0, s1, s2, s3)
         slot = np.int64(u * width)
         e = np.uint64(start + slot)
         other = np.uint64(alias[e])

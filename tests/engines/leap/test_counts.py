@@ -22,8 +22,7 @@ def test_arithmetic_agrees_with_python_integers():
 
 
 def test_integers_survive_the_round_trip():
-    narrow = [0, 1, 2**53 + 1, 2**62 - 1]
-    assert to_integers(to_counts(np.array(narrow)), False).tolist() == narrow
-    wide = [*narrow, 10**30 - 1, 2**103 + 1]
-    assert to_integers(to_counts(np.array(wide, object)), True).tolist() == wide
+    for largest in 2**51, 2**53 + 1, 2**60 + 1, 2**62 - 1, 10**30 - 1, 2**103 + 1:
+        integers = [0, largest, 1]
+        assert to_integers(to_counts(np.array(integers)), float(sum(integers))).tolist() == integers
     assert whole(to_counts(np.array([2**63 - 1]))[0]) == 2**63 - 1

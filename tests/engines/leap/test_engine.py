@@ -50,7 +50,7 @@ def assert_obeyed(P, m, task, stretch):
     steps, final = sum(stretch.counts.tolist()), int(P.pair[stretch.last])
     assert (np.diff(stretch.edges) > 0).all()
     assert stretch.last in stretch.edges
-    assert stretch.counts.dtype == (np.int64 if steps < 2**62 else object)
+    assert stretch.counts.dtype in [np.int64] * (steps < 2**62) + [object] * (steps > 2**60)
     flow, visits, tails = Counter({task.x: 1}), Counter(), Counter()
     for edge, count, tail in zip(stretch.edges, stretch.counts.tolist(), stretch.tail.tolist(), strict=True):
         pair = int(P.pair[edge])

@@ -9,6 +9,7 @@ from numba import njit
 from scipy import stats
 
 from verify.engines.leap.counts import to_count
+from verify.engines.leap.dice import new_dice
 from verify.engines.leap.samplers import binomial, hypergeometric, negative_binomial
 
 DRAWS = 200_000
@@ -31,7 +32,7 @@ def _draw(rng, law, a, b, c):
 def draw(sampler, a, b, c=0):
     law = [binomial, negative_binomial, hypergeometric].index(sampler)
     counts = [to_count(x) if isinstance(x, int) else complex(x) for x in (a, b, c)]
-    return _draw(np.random.default_rng([law, a]), law, *counts)
+    return _draw(new_dice(np.random.default_rng([law, a])), law, *counts)
 
 
 def assert_moments(counts, mean, variance, third):

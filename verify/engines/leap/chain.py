@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.base.arithmetic import Array
-from verify.engines.leap.compiling import entry, helper, inlined
+from verify.engines.leap.compiling import entry, helper, inlined, kernel
 
 FOR_EVER = 1e60  # steps
 
@@ -74,6 +74,14 @@ def build_chain(offsets: Array, succ: Array, prob: Array, policy: Array, x: int)
             weight[arc] /= running
             cumulative[arc] /= running
     return Chain(node, state, pair, first, head, weight, cumulative, dwell, edge)
+
+
+@kernel
+def clear_picks(chain: Chain, limits: Array) -> None:
+    """A node that picks an action has no limit."""
+    for v in range(len(limits)):
+        if chain.pair[v] < 0:
+            limits[v] = 0
 
 
 @inlined

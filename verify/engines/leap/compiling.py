@@ -1,6 +1,7 @@
 """How this package's functions are compiled."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -9,7 +10,7 @@ from numba.extending import register_jitable
 
 from verify.base.compiled import compiled
 
-_SOURCES = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
+_SOURCES = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))))
 
 
 def entry(function: Callable[..., Any]) -> Any:
@@ -21,6 +22,8 @@ def entry(function: Callable[..., Any]) -> Any:
     return compiled(function, error_model="numpy")
 
 
-helper = register_jitable(error_model="numpy")  # compiled into its callers; plain Python otherwise
-kernel = register_jitable(error_model="numpy", _nrt=False)  # a helper that allocates nothing
-inlined = register_jitable(error_model="numpy", _nrt=False, forceinline=True)  # a kernel in a hot loop
+_callee = partial(register_jitable, error_model="numpy", no_cfunc_wrapper=True)
+
+helper = _callee()  # compiled into its callers; plain Python otherwise
+kernel = _callee(_nrt=False)  # a helper that allocates nothing
+inlined = _callee(_nrt=False, forceinline=True)  # a kernel in a hot loop

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from verify.base.arithmetic import Array
-from verify.engines.leap.compiling import entry, kernel
+from verify.engines.leap.compiling import kernel
 
 Count: TypeAlias = complex
 
@@ -55,31 +55,17 @@ def to_count(n: int) -> Count:
 
 
 def to_counts(integers: Array) -> Array:
-    """From int64 or Python integers."""
-    if integers.dtype == object:
-        return np.array([to_count(n) for n in integers.tolist()], dtype=complex)
-    return _from_int64(integers)
+    """From int64 or Python integers, as a flat array."""
+    integers = integers.ravel()
+    if integers.dtype != object and integers[integers.argmax()] < 2**53:
+        return integers.astype(complex)
+    return np.array([to_count(n) for n in integers.tolist()], dtype=complex)
 
 
-def to_integers(counts: Array, wide: bool) -> Array:
-    """To Python integers if ``wide``, else to int64."""
-    if wide:
-        return np.array([int(count.real) + int(count.imag) for count in counts.tolist()], dtype=object)
-    return _to_int64(counts)
-
-
-@entry
-def _from_int64(integers: Array) -> Array:
-    counts = np.empty(len(integers), np.complex128)
-    for i, n in enumerate(integers):
-        low = n & 0xFFFF
-        counts[i] = add(complex(n - low), complex(low))
-    return counts
-
-
-@entry
-def _to_int64(counts: Array) -> Array:
-    integers = np.empty(len(counts), np.int64)
-    for i, count in enumerate(counts):
-        integers[i] = int(count.real) + int(count.imag)
-    return integers
+def to_integers(counts: Array, total: float) -> Array:
+    """To int64 if ``total``, which is about their sum, is below 2**61, and otherwise to Python integers."""
+    if total < 2**52:
+        return counts.real.astype(np.int64)
+    if total < 2**61:
+        return counts.real.astype(np.int64) + counts.imag.astype(np.int64)
+    return np.array([int(count.real) + int(count.imag) for count in counts.tolist()], dtype=object)

@@ -11,6 +11,7 @@ from verify.base.work import STEP, spend
 from verify.engines.base import Order, OutOfReach, Stretch
 from verify.engines.leap.chain import Chain, build_chain
 from verify.engines.leap.counts import to_count, to_counts, to_integers
+from verify.engines.leap.dice import new_dice
 from verify.engines.leap.elimination.plan import Plan, build_plan
 from verify.engines.leap.elimination.walk import walk as walk_by_elimination
 from verify.engines.leap.outcome import EXHAUSTED, OVERSHOT
@@ -34,7 +35,7 @@ class LeapEngine:
     _chain: Chain
 
     def __init__(self, P: Kernel, m: int, rng: np.random.Generator) -> None:
-        self._P, self._rng = P, rng
+        self._P, self._dice = P, new_dice(rng)
         self._m = to_count(min(m, 2**102))
         self._widest = max(P.K, int(P.sizes.max()))
         self._policy: Array | None = None
@@ -54,7 +55,7 @@ class LeapEngine:
         chain = self._chain
         wait, filled = to_counts(order.wait.take(chain.pair)), to_counts(order.filled.take(chain.pair))
         halts = order.halt.take(chain.state)
-        task = self._rng, chain, chain.node[order.x], wait, halts, to_count(order.budget), filled, self._m
+        task = self._dice, chain, chain.node[order.x], wait, halts, to_count(order.budget), filled, self._m
 
         if self._base >= 0 and halts.any():  # the stacks cannot leap to a halt
             self._base, self._plan = -1, self._planned(self._max_paths)
@@ -78,8 +79,7 @@ class LeapEngine:
                 f"the next event is too far to step to, and the policy's chain of {len(chain.head):,} "
                 "transitions is too large, or mixes too slowly, to leap there"
             )
-        wide = steps > 2.0**61 and sum(to_integers(counts, True)) >= 2**62
-        return Stretch(edges, to_integers(counts, wide), to_integers(tails, wide), last)
+        return Stretch(edges, to_integers(counts, steps), to_integers(tails, steps), last)
 
     def _prepare(self, policy: Array, x: int) -> None:
         """Eliminate if that is cheap or the chain mixes badly, and otherwise use the stacks."""

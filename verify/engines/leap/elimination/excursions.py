@@ -1,12 +1,12 @@
 """The arc counts of many excursions at once, by putting the eliminated nodes back (kinetic path sampling)."""
 
 import numpy as np
-from numpy.random import Generator
 
 from verify.base.arithmetic import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import helper
 from verify.engines.leap.counts import Count, add, less
+from verify.engines.leap.dice import Dice
 from verify.engines.leap.elimination.factors import Factors
 from verify.engines.leap.elimination.plan import Plan
 from verify.engines.leap.samplers import binomial, negative_binomial
@@ -14,7 +14,7 @@ from verify.engines.leap.samplers import binomial, negative_binomial
 
 @helper
 def draw_excursions(
-    rng: Generator, chain: Chain, plan: Plan, factors: Factors, base: int, most: Count
+    dice: Dice, chain: Chain, plan: Plan, factors: Factors, base: int, most: Count
 ) -> tuple[Array, int]:
     """The arc counts of ``most`` excursions, or of all up to the first that ends away; and the final node."""
     weight, leave, direct = factors
@@ -22,7 +22,7 @@ def draw_excursions(
     n = len(plan.order)
     count = np.zeros(len(weight), np.complex128)
     home, away = plan.homes + n, plan.aways + n
-    returns = negative_binomial(rng, 1 + 0j, weight[home] / max(weight[away], 1e-100))
+    returns = negative_binomial(dice, 1 + 0j, weight[home] / max(weight[away], 1e-100))
     if less(returns, most):
         count[home], count[away] = returns, 1
     else:
@@ -39,14 +39,14 @@ def draw_excursions(
             for b in range(b0, b1):
                 link, via = bypass[path], share * weight[outs[b]]
                 if via > 0 and count[link].real > 0:
-                    through = binomial(rng, count[link], via, direct[path])
+                    through = binomial(dice, count[link], via, direct[path])
                     count[link] = add(count[link], -through)
                     count[outs[b]] = add(count[outs[b]], through)
                     entered = add(entered, through)
                 path += 1
             count[ins[a]] = entered
             arrivals = add(arrivals, entered)
-        count[plan.loop[k]] = negative_binomial(rng, arrivals, weight[plan.loop[k]] / leave[k])
+        count[plan.loop[k]] = negative_binomial(dice, arrivals, weight[plan.loop[k]] / leave[k])
 
     for arc in range(chain.first[base], chain.first[base + 1]):
         count[arc] = count[plan.starts + chain.head[arc]]

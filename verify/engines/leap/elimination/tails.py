@@ -6,12 +6,12 @@ counts, and each node's other exits come in uniformly random order.
 """
 
 import numpy as np
-from numpy.random import Generator
 
 from verify.base.arithmetic import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import helper
 from verify.engines.leap.counts import Count, add, less, remainder, total
+from verify.engines.leap.dice import Dice, uniform
 from verify.engines.leap.elimination.factors import Factors, eliminate
 from verify.engines.leap.elimination.plan import Plan
 from verify.engines.leap.samplers import hypergeometric
@@ -19,7 +19,7 @@ from verify.engines.leap.samplers import hypergeometric
 
 @helper
 def draw_tails(
-    rng: Generator,
+    dice: Dice,
     chain: Chain,
     plan: Plan,
     factors: Factors,
@@ -39,19 +39,19 @@ def draw_tails(
         pool = add(visits, -1 + 0j)  # the visits before the last,
         draws = remainder(add(filled[v], pool), m)  # and those of them in its batch
         if a1 - a0 > 1 and not len(exits):
-            exits = last_exits(rng, chain, plan, factors, counts, last)
+            exits = last_exits(dice, chain, plan, factors, counts, last)
         for arc in range(a0, a1):
             final = 1 + 0j if a1 - a0 == 1 or arc == exits[v] else 0j
             good = add(counts[arc], -final)
             pool = add(pool, -good)
-            drawn = hypergeometric(rng, good, pool, draws)
+            drawn = hypergeometric(dice, good, pool, draws)
             draws = add(draws, -drawn)
             tails[arc] = add(drawn, final)
     return tails
 
 
 @helper
-def last_exits(rng: Generator, chain: Chain, plan: Plan, factors: Factors, counts: Array, last: int) -> Array:
+def last_exits(dice: Dice, chain: Chain, plan: Plan, factors: Factors, counts: Array, last: int) -> Array:
     """(n,) the arc by which each visited node was last left.
 
     The tree grows as eliminated nodes are put back. Each link of it passes through the new node with that
@@ -77,7 +77,7 @@ def last_exits(rng: Generator, chain: Chain, plan: Plan, factors: Factors, count
             for b in range(b0, b1):
                 if plan.bypass[path] == exits[i]:
                     via = weight[plan.ins[a]] / leave[k] * weight[plan.outs[b]]
-                    if rng.random() * (via + direct[path]) < via:
+                    if uniform(dice) * (via + direct[path]) < via:
                         exits[i], entered = plan.ins[a], True
                 path += 1
         allowed = 0.0
@@ -87,7 +87,7 @@ def last_exits(rng: Generator, chain: Chain, plan: Plan, factors: Factors, count
                 j = plan.head[exits[j]]
             allowed += weight[plan.outs[b]] * (j != k)
             odds[b - b0] = allowed
-        u, b = rng.random() * allowed, b0
+        u, b = uniform(dice) * allowed, b0
         while odds[b - b0] <= u and b < b1 - 1:
             b += 1
         exits[k] = plan.outs[b]

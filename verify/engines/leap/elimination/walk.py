@@ -1,12 +1,12 @@
 """One walk by elimination: leaps while they pay, and plain steps where they do not."""
 
 import numpy as np
-from numpy.random import Generator
 
 from verify.base.arithmetic import Array
-from verify.engines.leap.chain import Chain, pick_arc
+from verify.engines.leap.chain import Chain, clear_picks, pick_arc
 from verify.engines.leap.compiling import entry, helper, kernel
 from verify.engines.leap.counts import Count, add, less, total
+from verify.engines.leap.dice import Dice, uniform
 from verify.engines.leap.elimination.excursions import draw_excursions
 from verify.engines.leap.elimination.factors import new_factors
 from verify.engines.leap.elimination.plan import Plan
@@ -17,7 +17,7 @@ from verify.engines.leap.outcome import EXHAUSTED, GOING, OVERSHOT, Outcome, by_
 
 @entry
 def walk(
-    rng: Generator, chain: Chain, v: int, left: Array, halts: Array, budget: Count, filled: Array, m: Count,
+    dice: Dice, chain: Chain, v: int, left: Array, halts: Array, budget: Count, filled: Array, m: Count,
     plan: Plan, price: int, patience: int,
 ) -> tuple[Outcome, float, float, float]:  # fmt: skip
     """Walk from node v until a limit is met. The limits are by node, and the waits in ``left`` are used up.
@@ -27,15 +27,13 @@ def walk(
     """
     factors = new_factors(plan)
     counts = np.zeros(len(chain.head), np.complex128)
-    for u in range(len(left)):
-        if chain.pair[u] < 0:
-            left[u] = 0
+    clear_picks(chain, left)
 
     last, risk, plain = GOING, 0.0, 0.0
     burst, aimed = 1 + price // 8, False
     while last == GOING:
         if burst:
-            v, last, budget = _step(rng, chain, v, left, halts, budget, counts, burst)
+            v, last, budget = _step(dice, chain, v, left, halts, budget, counts, burst)
             plain += burst
         patience -= burst + price
         if last != GOING:
@@ -56,7 +54,7 @@ def walk(
         before = budget
         if most != 0:
             risk += odds
-            leap, final = draw_excursions(rng, chain, plan, factors, v, most)
+            leap, final = draw_excursions(dice, chain, plan, factors, v, most)
             last, budget = _book(chain, leap, left, halts, budget, counts)
             if final != v and not stop[final]:
                 last = OVERSHOT
@@ -66,7 +64,7 @@ def walk(
         else:
             burst = price if most == 0 or (not aimed and add(before, -budget).real < price) else 0
 
-    tails = draw_tails(rng, chain, plan, factors, counts, last, filled, m) if last >= 0 else counts
+    tails = draw_tails(dice, chain, plan, factors, counts, last, filled, m) if last >= 0 else counts
     surprises = _surprises(chain, counts)
     return by_edge(chain, counts, tails, last), plain, surprises, risk
 
@@ -106,7 +104,7 @@ def _book(
 
 @helper
 def _step(
-    rng: Generator, chain: Chain, v: int, left: Array, halts: Array, budget: Count, counts: Array, moves: int
+    dice: Dice, chain: Chain, v: int, left: Array, halts: Array, budget: Count, counts: Array, moves: int
 ) -> tuple[int, int, Count]:
     """Follow at most ``moves`` arcs. Returns the node, the last arc if the walk is over, and the budget."""
     taken = np.zeros(len(counts), np.complex128)
@@ -115,7 +113,7 @@ def _step(
         room[u] = left[u].real
     time, last = budget.real, GOING
     for _ in range(moves):
-        arc = pick_arc(chain, v, rng.random())
+        arc = pick_arc(chain, v, uniform(dice))
         taken[arc] += 1
         room[v] -= 1
         time -= chain.pair[v] >= 0

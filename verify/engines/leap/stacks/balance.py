@@ -5,12 +5,12 @@ and only if, every node has been entered as often as left, and the last cards us
 """
 
 import numpy as np
-from numpy.random import Generator
 
 from verify.base.arithmetic import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import helper, kernel
 from verify.engines.leap.counts import add
+from verify.engines.leap.dice import Dice
 from verify.engines.leap.stacks.piles import UNUSED, USED, Piles, is_full, peek, tally, turn
 
 
@@ -29,15 +29,15 @@ def excess_arrivals(chain: Chain, piles: Piles, start: int, base: int) -> Array:
 
 
 @helper
-def balance(rng: Generator, chain: Chain, piles: Piles, base: int, excess: Array) -> None:
+def balance(dice: Dice, chain: Chain, piles: Piles, base: int, excess: Array) -> None:
     """Make the positions those of the real walk, unless the piles fill up first. Uses up ``excess``."""
-    _even_out(rng, chain, piles, base, excess)
-    _take_back_cycles(rng, chain, piles, base, np.full(len(excess), 0), np.full(len(excess), 0))
+    _even_out(dice, chain, piles, base, excess)
+    _take_back_cycles(dice, chain, piles, base, np.full(len(excess), 0), np.full(len(excess), 0))
     tally(chain, piles)
 
 
 @kernel
-def _even_out(rng: Generator, chain: Chain, piles: Piles, base: int, excess: Array) -> None:
+def _even_out(dice: Dice, chain: Chain, piles: Piles, base: int, excess: Array) -> None:
     """Send each spare arrival on by unused cards, then each missing one by taking used cards back."""
     for pile, sign in ((UNUSED, 1), (USED, -1)):
         for origin in range(len(excess)):
@@ -47,14 +47,12 @@ def _even_out(rng: Generator, chain: Chain, piles: Piles, base: int, excess: Arr
                     if is_full(piles):
                         return
                     excess[v] -= sign
-                    v = chain.head[turn(rng, chain, piles, v, pile)]
+                    v = chain.head[turn(dice, chain, piles, v, pile)]
                     excess[v] += sign
 
 
 @kernel
-def _take_back_cycles(
-    rng: Generator, chain: Chain, piles: Piles, base: int, path: Array, mark: Array
-) -> None:
+def _take_back_cycles(dice: Dice, chain: Chain, piles: Piles, base: int, path: Array, mark: Array) -> None:
     """Wilson's algorithm, on the used piles. ``mark`` is 1 on the path being followed and 2 in the tree."""
     mark[base] = 2
     for origin in range(len(mark)):
@@ -63,11 +61,11 @@ def _take_back_cycles(
             if mark[v] == 0:
                 mark[v], path[length] = 1, v
                 length += 1
-                v = chain.head[peek(rng, chain, piles, v, USED)]
+                v = chain.head[peek(dice, chain, piles, v, USED)]
             else:
                 while mark[v]:
                     length -= 1
                     mark[path[length]] = 0
-                    turn(rng, chain, piles, path[length], USED)
+                    turn(dice, chain, piles, path[length], USED)
         for i in range(length):
             mark[path[i]] = 2

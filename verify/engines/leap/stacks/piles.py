@@ -9,12 +9,12 @@ may go either way, for any reason, without changing the stack's law.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from verify.base.arithmetic import Array
 from verify.engines.leap.chain import Chain, pick_arc
 from verify.engines.leap.compiling import helper, inlined, kernel
 from verify.engines.leap.counts import Count, add, less
+from verify.engines.leap.dice import Dice, uniform
 from verify.engines.leap.samplers import binomial, hypergeometric
 
 USED, UNUSED = 0, 1
@@ -45,16 +45,16 @@ def is_full(piles: Piles) -> bool:
 
 
 @inlined
-def peek(rng: Generator, chain: Chain, piles: Piles, v: int, pile: int) -> int:
+def peek(dice: Dice, chain: Chain, piles: Piles, v: int, pile: int) -> int:
     """The arc on the top card of one of v's piles. The used pile must not be empty."""
     cell = piles.top[v, pile]
     if cell < 0:
-        arc = pick_arc(chain, v, rng.random())
+        arc = pick_arc(chain, v, uniform(dice))
     elif piles.cells[cell, 1] >= 0:
         return piles.cells[cell, 1]
     else:
         bags, bag = piles.bags, ~piles.cells[cell, 1]
-        draw, slot, below = rng.random() * bags[bag].real, bag, 0.0
+        draw, slot, below = uniform(dice) * bags[bag].real, bag, 0.0
         for i in range(bag + 1, bag + 1 + chain.first[v + 1] - chain.first[v]):
             slot = i if below <= draw and bags[i].real > 0 else slot
             below += bags[i].real
@@ -67,9 +67,9 @@ def peek(rng: Generator, chain: Chain, piles: Piles, v: int, pile: int) -> int:
 
 
 @inlined
-def turn(rng: Generator, chain: Chain, piles: Piles, v: int, pile: int) -> int:
+def turn(dice: Dice, chain: Chain, piles: Piles, v: int, pile: int) -> int:
     """Move the top card of one of v's piles to the other, and return its arc."""
-    arc = peek(rng, chain, piles, v, pile)
+    arc = peek(dice, chain, piles, v, pile)
     _shift(piles, v, pile)
     piles.turned[arc] += 1 if pile == UNUSED else -1
     return arc
@@ -88,7 +88,7 @@ def tally(chain: Chain, piles: Piles) -> None:
 
 
 @kernel
-def move(rng: Generator, chain: Chain, piles: Piles, v: int, cards: Count) -> None:
+def move(dice: Dice, chain: Chain, piles: Piles, v: int, cards: Count) -> None:
     """Move v's position forward by this many cards, or back if negative. A ``tally`` must follow."""
     bags, a0, degree = piles.bags, chain.first[v], chain.first[v + 1] - chain.first[v]
     pile, sign = (UNUSED, 1.0) if cards.real > 0 else (USED, -1.0)
@@ -96,11 +96,11 @@ def move(rng: Generator, chain: Chain, piles: Piles, v: int, cards: Count) -> No
     while cards.real > 0:
         cell = piles.top[v, pile]
         if cell >= 0 and piles.cells[cell, 1] >= 0:
-            turn(rng, chain, piles, v, pile)
+            turn(dice, chain, piles, v, pile)
             cards = add(cards, -1 + 0j)
             continue
         if cell < 0 or less(cards, bags[~piles.cells[cell, 1]]):
-            _new_bag(rng, chain, piles, v, pile, cards)
+            _new_bag(dice, chain, piles, v, pile, cards)
         bag = ~piles.cells[piles.top[v, pile], 1]
         for i in range(degree):
             piles.counts[a0 + i] = add(piles.counts[a0 + i], sign * bags[bag + 1 + i])
@@ -109,7 +109,7 @@ def move(rng: Generator, chain: Chain, piles: Piles, v: int, cards: Count) -> No
 
 
 @kernel
-def _new_bag(rng: Generator, chain: Chain, piles: Piles, v: int, pile: int, cards: Count) -> None:
+def _new_bag(dice: Dice, chain: Chain, piles: Piles, v: int, pile: int, cards: Count) -> None:
     """Put a bag of this size on a pile: split from the bag on top, or drawn afresh if the pile is empty."""
     bags, a0, degree = piles.bags, chain.first[v], chain.first[v + 1] - chain.first[v]
     cell, new = piles.top[v, pile], piles.spent[1]
@@ -121,14 +121,14 @@ def _new_bag(rng: Generator, chain: Chain, piles: Piles, v: int, pile: int, card
             bags[new + 1 + i] = rest
             rest += chain.prob[a0 + i]
         for i in range(degree - 1, -1, -1):
-            bags[new + 1 + i] = binomial(rng, cards, chain.prob[a0 + i], bags[new + 1 + i].real)
+            bags[new + 1 + i] = binomial(dice, cards, chain.prob[a0 + i], bags[new + 1 + i].real)
             cards = add(cards, -bags[new + 1 + i])
     else:
         old = ~piles.cells[cell, 1]
         others, bags[old] = bags[old], add(bags[old], -cards)
         for i in range(1, degree + 1):
             others = add(others, -bags[old + i])
-            bags[new + i] = hypergeometric(rng, bags[old + i], others, cards)
+            bags[new + i] = hypergeometric(dice, bags[old + i], others, cards)
             bags[old + i], cards = add(bags[old + i], -bags[new + i]), add(cards, -bags[new + i])
     _push(piles, v, pile, ~new)
 

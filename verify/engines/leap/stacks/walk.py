@@ -1,32 +1,36 @@
 """One walk through the stacks.
 
 The stacks fix the whole walk, so the only task is to find the positions at which it ends. Newton's method
-moves all of them at once, in rounds, to just short of the first limit, with bisection where that limit is a
-rare node's. ``balance`` then makes them exact, and the last steps are taken one by one. A bad guess costs
-time only.
+moves all of them at once, in rounds, and ``balance`` then makes them exact. Where it can, the walk takes the
+node of the first limit as its base, whose last position is then known. Otherwise it aims just short of that
+limit, with bisection if it is a rare node's, and takes the last steps one by one. A bad guess costs only
+time.
 """
 
 import math
 
 import numpy as np
-from numpy.random import Generator
 
 from verify.base.arithmetic import Array
-from verify.engines.leap.chain import Chain
+from verify.engines.leap.chain import Chain, clear_picks
 from verify.engines.leap.compiling import entry, helper, kernel
 from verify.engines.leap.counts import Count, add, less, remainder
+from verify.engines.leap.dice import Dice
 from verify.engines.leap.outcome import EXHAUSTED, GOING, Outcome, by_edge
 from verify.engines.leap.stacks.balance import balance, excess_arrivals
 from verify.engines.leap.stacks.mixing import corrections
 from verify.engines.leap.stacks.piles import UNUSED, Piles, is_full, move, new_piles, tally, turn
 
 MAX_ROUNDS = 2000
+STAGE = 3.0  # the base stops this many roots short of its limit, so that most corrections go forward
+LAST_STAGE = 40  # excursions, of which it takes all at once
+RARE = 30  # steps for each node of the chain. A node that is entered less often than this is no base
 IMBALANCE = 6.0  # the mean excess of a node at which cards are better turned one by one
 
 
 @entry
 def walk(
-    rng: Generator, chain: Chain, start: int, wait: Array, halts: Array, budget: Count, filled: Array,
+    dice: Dice, chain: Chain, start: int, wait: Array, halts: Array, budget: Count, filled: Array,
     m: Count, base: int, rate: Array, cells: Array, bags: Array, price: int,
 ) -> tuple[Outcome, float, float]:  # fmt: skip
     """Walk from the node ``start`` until a limit is met. The limits are by node.
@@ -35,8 +39,12 @@ def walk(
     and only then may there be halts. Also returns bounds on the cards drawn one by one, and in bags.
     """
     n = len(wait)
+    clear_picks(chain, wait)
+    if base >= 0:
+        base = _first_limit(chain, rate, wait, budget, base)
+        rate = _per_visit(rate, base)
     piles = new_piles(chain, cells, bags)
-    last = _step(rng, chain, piles, start, base, wait, halts, budget, 0)
+    last = _step(dice, chain, piles, start, base, wait, halts, budget, 0)
     near = max(1.0, price / _norm(rate))  # so few excursions are best stepped
     bagged = 0.0
 
@@ -48,38 +56,78 @@ def walk(
             break
         excess = excess_arrivals(chain, piles, start, base)
         visits = corrections(chain, base, rate, excess)
-        ahead, distance = _aim(chain, piles, rate, visits, wait, budget)
+        ahead, distance = _aim(chain, piles, rate, visits, wait, budget, base)
         here = piles.position[base]
-        if exact:
+        stage = _next_stage(wait[base], here)
+        if 0 < stage < min(ahead, add(high, -here).real) and (stage > near or not exact):
+            exact, ahead, stride, tolerance = False, stage, stage, IMBALANCE * n
+        elif exact:
             if distance == 0:
                 high, ahead = here, np.floor(max(ahead, add(low, -here).real / 2))
-            elif min(distance, add(high, -here).real) > near:
-                low, ahead = here, np.ceil(min(ahead, add(high, -here).real / 2))
+            elif min(distance, stage, add(high, -here).real) > near:
+                low, ahead = here, np.ceil(min(ahead, stage, add(high, -here).real / 2))
             else:
-                last = _step(rng, chain, piles, base, base, wait, halts, budget, 4 * price)
+                last = _step(dice, chain, piles, base, base, wait, halts, budget, 4 * price)
                 continue
             exact, stride, tolerance = False, abs(ahead), IMBALANCE * n
-        elif abs(ahead) < stride / 4 and not 0 < distance <= near:  # still converging, so within the bracket
+        elif abs(ahead) < stride / 4 and ahead < stage and not 0 < distance <= near:  # still converging
             ahead, stride = np.rint(ahead), abs(ahead)
         elif _norm(excess) > tolerance:
             ahead, tolerance = 0.0, 1.25 * tolerance
         else:
-            balance(rng, chain, piles, base, excess)
+            balance(dice, chain, piles, base, excess)
             exact = True
             continue
-
-        for v in range(n):
-            cards = complex(np.rint(visits[v] + ahead * rate[v]))
-            least = add(low if v == base else 0j, -piles.position[v])
-            move(rng, chain, piles, v, least if less(cards, least) else cards)
-            bagged += abs(cards.real)
-        tally(chain, piles)
+        bagged += _move_all(dice, chain, piles, visits, rate, ahead, base, low)
 
     counts = piles.counts.copy()
     if last == GOING or is_full(piles):
         return by_edge(chain, counts, piles.counts, EXHAUSTED), 0.0, 0.0
-    tails = _tails(rng, chain, piles, counts, filled, m)
+    tails = _tails(dice, chain, piles, counts, filled, m)
     return by_edge(chain, counts, tails, last), float(piles.spent[0]), 2 * bagged
+
+
+@kernel
+def _first_limit(chain: Chain, rate: Array, wait: Array, budget: Count, otherwise: int) -> int:
+    """The node that is expected to meet its limit first, unless that is a rare one."""
+    steps = _norm(rate)
+    soonest, first = budget.real / steps, otherwise
+    for v in range(len(wait)):
+        if 0 < wait[v].real < soonest * rate[v]:
+            soonest, first = wait[v].real / rate[v], v
+    return first if steps * chain.dwell[first] < RARE * len(wait) * rate[first] else otherwise
+
+
+@helper
+def _per_visit(rate: Array, base: int) -> Array:
+    scaled = np.zeros(len(rate))
+    for v in range(len(rate)):
+        scaled[v] = rate[v] / rate[base]
+    return scaled
+
+
+@kernel
+def _next_stage(wait: Count, position: Count) -> float:
+    """How many excursions the base may go on by, all of which end before its own limit is met."""
+    if wait == 0:
+        return math.inf
+    left = add(wait, -position).real - 1
+    return left if left < LAST_STAGE else np.floor(left - STAGE * math.sqrt(left))
+
+
+@kernel
+def _move_all(
+    dice: Dice, chain: Chain, piles: Piles, visits: Array, rate: Array, ahead: float, base: int, low: Count
+) -> float:
+    """Move each node by its ``visits`` and its share of ``ahead`` excursions. Returns the cards moved."""
+    moved = 0.0
+    for v in range(len(rate)):
+        cards = complex(np.rint(visits[v] + ahead * rate[v]))
+        least = add(low if v == base else 0j, -piles.position[v])
+        move(dice, chain, piles, v, least if less(cards, least) else cards)
+        moved += abs(cards.real)
+    tally(chain, piles)
+    return moved
 
 
 @kernel
@@ -92,9 +140,9 @@ def _norm(values: Array) -> float:
 
 @kernel
 def _aim(
-    chain: Chain, piles: Piles, rate: Array, visits: Array, wait: Array, budget: Count
+    chain: Chain, piles: Piles, rate: Array, visits: Array, wait: Array, budget: Count, base: int
 ) -> tuple[float, float]:
-    """Where the first limit lies, in excursions, once each node has had these further ``visits``.
+    """Where the first limit lies, the base's aside, in excursions, once each node has had these ``visits``.
 
     Returns a move that should end just short of it, and its expected distance, which is 0 if it lies behind.
     """
@@ -109,7 +157,7 @@ def _aim(
         else:
             budget = add(budget, -piles.position[v])
             all_visits, all_rates = all_visits + visits[v], all_rates + rate[v]
-            if wait[v] == 0:
+            if wait[v] == 0 or v == base:
                 continue
             room, speed = add(wait[v], -piles.position[v]).real - visits[v], max(rate[v], 1e-100)
         grain = max(1.0, speed)  # the count's variance is about this times its mean
@@ -123,7 +171,7 @@ def _aim(
 
 @helper
 def _step(
-    rng: Generator, chain: Chain, piles: Piles, v: int, base: int, wait: Array, halts: Array, budget: Count,
+    dice: Dice, chain: Chain, piles: Piles, v: int, base: int, wait: Array, halts: Array, budget: Count,
     moves: int,
 ) -> int:  # fmt: skip
     """Follow ``moves`` cards from v, and then go on to the base. Returns the last arc, if a limit is met."""
@@ -134,7 +182,7 @@ def _step(
             budget = add(budget, -piles.position[u])
     time, last = budget.real, GOING
     while (moves > 0 or v != base) and not is_full(piles):
-        arc = turn(rng, chain, piles, v, UNUSED)
+        arc = turn(dice, chain, piles, v, UNUSED)
         moves -= 1
         room[v] -= 1
         time -= chain.pair[v] >= 0
@@ -147,13 +195,13 @@ def _step(
 
 
 @helper
-def _tails(rng: Generator, chain: Chain, piles: Piles, counts: Array, filled: Array, m: Count) -> Array:
+def _tails(dice: Dice, chain: Chain, piles: Piles, counts: Array, filled: Array, m: Count) -> Array:
     """(arcs,) the cards that are taken back in returning each node to the start of its latest batch."""
     tails = counts.copy()
     for v in range(len(filled)):
         visits = add(filled[v], piles.position[v])
         if chain.pair[v] >= 0 and less(m, visits):
-            move(rng, chain, piles, v, add(-1 + 0j, -remainder(add(visits, -1 + 0j), m)))
+            move(dice, chain, piles, v, add(-1 + 0j, -remainder(add(visits, -1 + 0j), m)))
             for arc in range(chain.first[v], chain.first[v + 1]):
                 tails[arc] = add(counts[arc], -add(piles.counts[arc], complex(piles.turned[arc])))
     return tails
