@@ -27,7 +27,8 @@ def test_an_event_holds_the_open_batch_and_every_step_since_the_last(seed):
     t, m = 0, parameters["m"]
     for event in events:
         since, steps = Counter(), int(event.since.count.sum())
-        for x, a, y, count, reward in zip(*vars(event.since).values(), strict=True):
+        columns = [getattr(event.since, name) for name in ("x", "a", "y", "count", "reward")]
+        for x, a, y, count, reward in zip(*columns, strict=True):
             since[x, a, y] += count
             assert reward == mdp.R[x, a]
         assert since == Counter(path[t : t + steps])

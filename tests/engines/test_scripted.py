@@ -32,10 +32,11 @@ def candidates(P, edges, most):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_it_accepts_exactly_the_stretches_that_some_path_gives(seed):
+def test_it_accepts_exactly_the_stretches_that_some_path_begins_with(seed):
     P, m, asked = small_walk(seed)
     asked = replace(asked, budget=4)
-    possible = {key(stretch_of(P, m, asked, path)) for path, _ in paths(P, asked)}
+    beginnings = {path[: i + 1] for path, _ in paths(P, asked) for i in range(len(path))}
+    possible = {key(stretch_of(P, m, asked, path)) for path in beginnings}
     edges = np.flatnonzero(asked.policy.flat[P.pair])
     tried = [*candidates(P, edges, 4), *candidates(P, range(len(P.succ)), 2)]
     assert {key(stretch) for stretch in tried if accepts(P, m, asked, stretch)} == possible

@@ -1,7 +1,7 @@
 """The named oracles. Each asserts that one part of a run is what the naive history of its path says."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from fractions import Fraction
 
 import numpy as np
@@ -48,10 +48,15 @@ def nice_set(run, history):
 
 def failures(run, history):
     """The batches that F looks at and their misses, and whether F and F″ occur."""
-    checks = {key: miss for key, miss in history.checks().items() if key[0] or run.settled}
-    ours = {(check.t, check.x, check.a): run.batch_miss(check) for check in run.watched}
-    assert ours.keys() == checks.keys()
-    assert same(run, [ours[key] for key in checks], list(checks.values()))
+    ends = [record.t + record.steps for record in run.trace.records]
+    checks = [
+        ((x, a, ends[bisect_left(ends, t)] if t else math.inf), miss)
+        for (t, x, a), miss in history.checks().items()
+        if t or run.settled
+    ]
+    ours = sorted(run.watched, key=lambda seen: (seen.x, seen.a))
+    assert [(seen.x, seen.a, seen.t or math.inf) for seen in ours] == [key for key, _ in checks]
+    assert same(run, list(map(run.batch_miss, ours)), [miss for _, miss in checks])
     otherwise = False if run.settled else None
     assert run.F is (any(t or run.settled for t in history.F()) or otherwise)
     assert run.F2 is (history.F2() is not None or otherwise)

@@ -3,7 +3,7 @@ import random
 import numpy as np
 
 from tests.oracles.mdps import small_mdp
-from verify.runs.classes import closed_classes, reachable
+from verify.runs.classes import quiet_classes, reachable
 
 
 def closure(P, taken):
@@ -18,8 +18,10 @@ def test_classes_agree_with_the_transitive_closure():
         rng = random.Random(seed)
         P = small_mdp(rng, rng.randint(1, 9), 2, successors=rng.randint(1, 2)).P
         taken = np.array(rng.choices([[True, False], [False, True], [True, True]], [4, 4, 1], k=P.N))
-        leads, labels = closure(P, taken), closed_classes(P, taken)
-        for x in range(P.N):
-            recurrent = leads[leads[x], x].all()
-            assert (labels == labels[x]).tolist() == leads[x].tolist() if recurrent else labels[x] == -1
+        waited = np.array(rng.choices([True, False], [1, 5], k=2 * P.N)).reshape(-1, 2)
+        leads, labels = closure(P, taken), quiet_classes(P, taken, waited)
+        quiet = [leads[leads[x], x].all() and not (waited & taken)[leads[x]].any() for x in range(P.N)]
+        assert (labels is not None) == any(quiet)
+        for x in range(P.N) if any(quiet) else ():
+            assert (labels == labels[x]).tolist() == leads[x].tolist() if quiet[x] else labels[x] == -1
         assert reachable(P, 0).tolist() == closure(P, np.ones_like(taken))[0].tolist()

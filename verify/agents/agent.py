@@ -7,7 +7,7 @@ import numpy as np
 from verify.agents.model import Model
 from verify.agents.samples import Batch, Event
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Number
+from verify.base.arithmetic import Array, Number, row_max
 from verify.planning import solve
 
 
@@ -58,16 +58,15 @@ class Agent(ABC):
 
     def greedy(self, Q: Array) -> Array:
         """An (N, K) mask of each state's best actions, with ties broken as the setting says."""
-        best = (Q.max(axis=1) - self.setting.tolerance)[:, None] <= Q
-        if self.setting.ties == "first":
-            return best & (best.cumsum(axis=1) == 1)
-        if self.setting.ties == "last":
-            return best & (best[:, ::-1].cumsum(axis=1)[:, ::-1] == 1)
-        return best
+        best = (row_max(Q) - self.setting.tolerance)[:, None] <= Q
+        if self.setting.ties == "random":
+            return best
+        step = 1 if self.setting.ties == "first" else -1
+        return best & (np.arange(Q.shape[1])[::step] == best[:, ::step].argmax(axis=1)[:, None])
 
     @property
     def V(self) -> Array:
-        return self.Q.max(axis=1)
+        return row_max(self.Q)
 
     def backup(self, batch: Batch) -> Number:
         """R + γ·P̂·V, for the batch's reward and successors."""

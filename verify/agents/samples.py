@@ -23,7 +23,7 @@ class Batch:
 
     @cached_property
     def size(self) -> int:
-        return int(self.counts.sum())
+        return sum(self.counts.tolist())
 
     @cached_property
     def prob(self) -> Array:

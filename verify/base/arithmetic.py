@@ -54,6 +54,11 @@ def is_exact(values: Array) -> bool:
     return values.dtype == object
 
 
+def row_max(values: Array) -> Array:
+    """``values.max(axis=1)``, which NumPy takes ten times as long over when the rows are many and short."""
+    return np.maximum.reduce(values.T.copy())
+
+
 def count_type(largest: int) -> Any:
     """The dtype for counts up to ``largest``: int64 while sums of two are safe, else Python's integers."""
     return np.int64 if largest < 2**62 else object

@@ -33,6 +33,11 @@ class Stretch:
     tail: Array  # how many of those belong to the batch that holds the pair's last visit, full or not
     last: int  # the edge of the last step
 
+    @property
+    def size(self) -> int:
+        """How many numbers it holds."""
+        return 3 * len(self.edges)
+
 
 class OutOfReach(Exception):
     """The engine cannot go on. The run ends unsettled, with this message as its reason."""

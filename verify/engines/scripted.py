@@ -15,6 +15,8 @@ class ImpossibleScript(Exception):
 
 
 class ScriptedEngine:
+    """A stretch may end short of its limits, as where the engine that drew it stopped at each full batch."""
+
     departure = 0.0
 
     def __init__(self, P: Kernel, m: int, script: Sequence[Stretch]) -> None:
@@ -70,9 +72,6 @@ class ScriptedEngine:
                 return "goes on past the step at which it must stop"
             if tails[p] != min(n, (filled + n - 1) % self._m + 1):
                 return "has a last batch of the wrong size"
-        due = visits[final] == int(order.wait.flat[final])
-        if not (due or order.halt[P.succ[stretch.last]] or visits.total() == order.budget):
-            return "stops early"
         return None
 
     def _path_fault(self, x: int, stretch: Stretch) -> str | None:

@@ -8,7 +8,6 @@ from flint import fmpq, fmpq_mat
 
 from verify.base.arithmetic import Array, rationals
 from verify.base.work import spend
-from verify.planning import floats
 from verify.planning.problem import Problem
 
 _to_flint = np.frompyfunc(lambda x: fmpq(*x.as_integer_ratio()), 1, 1)
@@ -33,11 +32,6 @@ def backups(chain: Problem, V: Array, H: int) -> Array:
     for _ in range(H):
         V = _row_values(chain, V)
     return _to_fractions(V)
-
-
-def mix(*arrays: Array) -> tuple[Array, ...]:
-    """``floats.mix``, run uncompiled so that it keeps fractions."""
-    return floats.mix.__wrapped__(*arrays)
 
 
 def _in_flint(problem: Problem) -> Problem:

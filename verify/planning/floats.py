@@ -129,16 +129,20 @@ def _sweep(
 def mix(
     offsets: Array, succ: Array, prob: Array, R: Array, policy: Array, stop: Array
 ) -> tuple[Array, Array, Array, Array]:
-    """The edges, successors, probabilities and rewards of a policy's chain, with a sink as state N."""
-    N, K = R.shape
-    edges, reward = np.zeros(N + 2, np.int64), np.zeros(N + 1, R.dtype)
+    """The edges, successors, probabilities and rewards of a policy's chain, with a sink as state N.
+
+    R holds one or two (N, K) tables. The rewards have a column for the first and one for the last.
+    """
+    N, K = policy.shape
+    edges, reward = np.zeros(N + 2, np.int64), np.zeros((N + 1, 2), R.dtype)
     to, weight = np.empty(len(succ) + 1, np.int64), np.empty(len(succ) + 1, prob.dtype)
     n = 0
     for x in range(N):
         for a in range(K):
             if policy[x, a] == 0:
                 continue
-            reward[x] += policy[x, a] * R[x, a]
+            reward[x, 0] += policy[x, a] * R[0, x, a]
+            reward[x, 1] += policy[x, a] * R[-1, x, a]
             if stop[x, a]:
                 to[n], weight[n] = N, policy[x, a]
                 n += 1
@@ -151,22 +155,3 @@ def mix(
         edges[x + 1] = n
     to[n], weight[n], edges[N + 1] = N, 1, n + 1
     return edges, to[: n + 1], weight[: n + 1], reward
-
-
-@compiled
-def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int) -> bool:
-    """H backups of a chain, made in V. Return whether one changed nothing, as then neither will the rest."""
-    new = np.empty(len(V))
-    for _ in range(H):
-        changed = False
-        for x in range(len(V)):
-            mean = 0.0
-            for e in range(edges[x], edges[x + 1]):
-                mean += prob[e] * V[succ[e]]
-            new[x] = reward[x] + gamma * mean
-            changed |= new[x] != V[x]
-        if not changed:
-            return True
-        for x in range(len(V)):
-            V[x] = new[x]
-    return False

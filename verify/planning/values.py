@@ -8,10 +8,8 @@ import numpy as np
 from verify.base.arithmetic import Array, Number, is_exact, rational, rationals
 from verify.base.kernel import Kernel
 from verify.base.work import charges_itself, spend
-from verify.planning import exact, floats
+from verify.planning import exact, floats, horizon
 from verify.planning.problem import Problem
-
-CHUNK = 10**8  # edges backed up between two returns to Python, where Ctrl-C is heard
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +33,10 @@ def solve(
 @charges_itself
 def evaluate(P: Kernel, R: Array, gamma: Number, policy: Array, *, stop: Array | None = None) -> Array:
     """(N,) a policy's values. A pair in the (N, K) mask ``stop`` is worth its reward alone."""
-    return _optimum(_chain(P, R, gamma, policy, stop))[0][:-1]
+    edges, succ, prob, reward, gamma = _chain(P, R[None], gamma, policy, stop)
+    return _optimum(Problem(np.arange(len(edges)), edges, succ, prob, reward[:, 0].copy(), gamma))[0][:-1]
 
 
-@charges_itself
 def truncated(
     P: Kernel,
     R: Array,
@@ -50,18 +48,25 @@ def truncated(
     stop: Array | None = None,
 ) -> Array:
     """(N,) a policy's values over H steps, after which ``final`` is paid. γ may be 1."""
-    chain = _chain(P, R, gamma, policy, stop)
-    V = np.zeros(P.N + 1, dtype=P.prob.dtype)
+    return truncated_each(P, R[None], gamma, policy, H, final, stop)[0]
+
+
+@charges_itself
+def truncated_each(
+    P: Kernel, R: Array, gamma: Number, policy: Array, H: int, final: Array | None, stop: Array | None
+) -> Array:
+    """``truncated`` for one or two tables of rewards at one cost. ``final`` may have a row for each."""
+    edges, succ, prob, reward, gamma = _chain(P, R, gamma, policy, stop)
+    V = np.zeros((P.N + 1, 2), dtype=prob.dtype)
     if final is not None:
-        V[:-1] = final
-    if is_exact(P.prob):
-        return exact.backups(chain, rationals(V), H)[:-1]
-    spend(25 + H * (len(chain.succ) + 2 * P.N) / 1500)
-    chunk = max(1, CHUNK // len(chain.succ))
-    for done in range(0, H, chunk):
-        if floats.backups(*chain[1:], V, min(chunk, H - done)):
-            break
-    return V[:-1]
+        V.T[:, :-1] = final
+    if not is_exact(prob):
+        horizon.backups(edges, succ, prob, reward, gamma, V, H)
+        return V.T[: len(R), :-1].copy()
+    chains = [
+        Problem(np.arange(len(edges)), edges, succ, prob, column, gamma) for column in reward.T[: len(R)]
+    ]
+    return np.array([exact.backups(chain, rationals(V[:, i]), H)[:-1] for i, chain in enumerate(chains)])
 
 
 def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:
@@ -75,24 +80,26 @@ def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:
     return max(V.tolist())
 
 
-def _in_arithmetic_of(P: Kernel, R: Array, gamma: Number) -> tuple[Array, Number]:
-    if R.shape != (P.N, P.K):
-        raise ValueError(f"expected shape {(P.N, P.K)}, not {R.shape}")
+def _in_arithmetic_of(P: Kernel, R: Array, gamma: Number, axes: int = 0) -> tuple[Array, Number]:
+    """R may have some ``axes`` before the pairs'."""
+    if R.shape[axes:] != (P.N, P.K):
+        raise ValueError(f"expected shape {(P.N, P.K)}, not {R.shape[axes:]}")
     if is_exact(P.prob):
         return rationals(R), rational(gamma)
     return np.ascontiguousarray(R, dtype=float), float(gamma)
 
 
-def _chain(P: Kernel, R: Array, gamma: Number, policy: Array, stop: Array | None) -> Problem:
-    """A policy's chain: one row a state, and a last state, worth 0, to which the stopped pairs lead."""
-    R, gamma = _in_arithmetic_of(P, R, gamma)
+def _chain(
+    P: Kernel, R: Array, gamma: Number, policy: Array, stop: Array | None
+) -> tuple[Array, Array, Array, Array, Number]:
+    """What ``floats.mix`` gives, and γ. The stopped pairs lead to the last state, which is worth 0."""
+    R, gamma = _in_arithmetic_of(P, R, gamma, axes=1)
     policy, _ = _in_arithmetic_of(P, policy, gamma)
-    stop = np.zeros(R.shape, dtype=bool) if stop is None else np.ascontiguousarray(stop, dtype=bool)
-    if stop.shape != R.shape:
-        raise ValueError(f"expected shape {R.shape}, not {stop.shape}")
-    mix = exact.mix if is_exact(P.prob) else floats.mix
-    edges, succ, prob, reward = mix(P.offsets, P.succ, P.prob, R, policy, stop)
-    return Problem(np.arange(len(edges)), edges, succ, prob, reward, gamma)
+    stop = np.zeros(policy.shape, dtype=bool) if stop is None else np.ascontiguousarray(stop, dtype=bool)
+    if stop.shape != policy.shape:
+        raise ValueError(f"expected shape {policy.shape}, not {stop.shape}")
+    mix = floats.mix.__wrapped__ if is_exact(P.prob) else floats.mix  # Uncompiled, it keeps fractions.
+    return *mix(P.offsets, P.succ, P.prob, R, policy, stop), gamma
 
 
 def _optimum(

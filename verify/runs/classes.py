@@ -7,9 +7,13 @@ from verify.base.compiled import compiled
 from verify.base.kernel import Kernel
 
 
-def closed_classes(P: Kernel, taken: Array) -> Array:
-    """(N,) a label for each state's closed class under an (N, K) mask of pairs, or −1 if it is transient."""
-    return _closed(P.offsets[:: P.K].copy(), P.succ, taken.ravel()[P.pair])
+def quiet_classes(P: Kernel, taken: Array, waited: Array) -> Array | None:
+    """The closed classes, under an (N, K) mask of pairs, in which no pair of ``waited`` is taken.
+
+    Returns (N,) a label for each of their states and −1 for the others, or None if there is no such class.
+    """
+    work = np.zeros((7, P.N), np.int64)
+    return work[0] if _label(P.offsets, P.succ, taken, waited, work) else None
 
 
 def reachable(P: Kernel, start: int) -> Array:
@@ -26,11 +30,13 @@ def reachable(P: Kernel, start: int) -> Array:
 
 
 @compiled
-def _closed(first: Array, succ: Array, used: Array) -> Array:
-    """Tarjan's search. It runs at every change of policy, where SciPy's set-up would cost more than it."""
-    N = len(first) - 1
-    order, low, label, cursor = np.full(N, -1), np.zeros(N, np.int64), np.full(N, -1), first[:-1].copy()
-    path, pending, leaks = np.empty(N, np.int64), np.empty(N, np.int64), np.zeros(N, np.bool_)
+def _label(offsets: Array, succ: Array, taken: Array, waited: Array, work: Array) -> bool:
+    """Tarjan's search, which leaves the labels in ``work[0]``. SciPy's set-up alone would take longer."""
+    N, K = taken.shape
+    low, order, label, leaks = work[0], work[1], work[2], work[3]  # A class leaks if it is left or not quiet.
+    cursor, path, pending = work[4], work[5], work[6]
+    for x in range(N):
+        order[x], label[x], cursor[x] = -1, -1, offsets[x * K]
     seen = waiting = 0
     for root in range(N):
         depth, path[0] = int(order[root] < 0), root
@@ -40,25 +46,28 @@ def _closed(first: Array, succ: Array, used: Array) -> Array:
                 order[x] = low[x] = seen
                 pending[waiting] = x
                 seen, waiting = seen + 1, waiting + 1
-            e = cursor[x]
-            if e == first[x + 1]:
+            a = 0
+            while a < K and not (taken[x, a] and cursor[x] < offsets[x * K + a + 1]):
+                a += 1
+            if a == K:
                 depth -= 1
                 while low[x] == order[x] and label[x] < 0:
                     waiting -= 1
                     label[pending[waiting]] = x
                     leaks[x] |= leaks[pending[waiting]]
-            elif used[e] and order[succ[e]] < 0:
-                path[depth] = succ[e]
+                continue
+            cursor[x] = max(cursor[x], offsets[x * K + a])
+            y = succ[cursor[x]]
+            if order[y] < 0:
+                path[depth] = y
                 depth += 1
-            else:
-                cursor[x] += 1
-                if used[e] and label[succ[e]] < 0:
-                    low[x] = min(low[x], low[succ[e]])
-                elif used[e]:
-                    leaks[x] = True
+                continue
+            cursor[x] += 1
+            leaks[x] |= waited[x, a] or label[y] >= 0
+            if label[y] < 0:
+                low[x] = min(low[x], low[y])
+    found = False
     for x in range(N):
-        if leaks[label[x]]:
-            low[x] = -1
-        else:
-            low[x] = label[x]
-    return low
+        low[x] = -1 if leaks[label[x]] else label[x]
+        found |= low[x] >= 0
+    return found

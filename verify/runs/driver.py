@@ -12,9 +12,11 @@ from verify.base.arithmetic import Array, is_exact, rationals
 from verify.base.options import whole
 from verify.base.work import spend
 from verify.engines.base import STEP_LIMIT, Engine, Order, OutOfReach
+from verify.engines.step import StepEngine
 from verify.mdp.core import MDP
-from verify.runs.classes import closed_classes
+from verify.runs.classes import quiet_classes
 from verify.runs.instrument import lookahead
+from verify.runs.packed import packed
 from verify.runs.tally import Tally
 from verify.runs.trace import Belief, Record, Trace, Update
 from verify.runs.watching import Watching
@@ -31,14 +33,15 @@ def margin_for(s: Setting) -> int:
 def first_state(mdp: MDP, seed: int) -> tuple[int, np.random.Generator]:
     """A seed's first state, and the generator that its engine then uses."""
     rng = np.random.default_rng(whole("seed", seed, 10**38, least=0))
-    return int(rng.choice(mdp.N, p=mdp.start.astype(float))), rng
+    below = mdp.start.astype(float).cumsum()
+    return int((below / below[-1]).searchsorted(rng.random(), side="right")), rng
 
 
 class Driver:
     """Iterate for the records of one run, which lasts ``steps`` steps or else until it is settled.
 
     A record also ends where the instruments need it to: when a pair comes within ``margin`` visits of
-    giving the agent control, and at the full batches that a watcher wants. A margin of 0 turns both off.
+    giving the agent control, and before a batch that a watcher wants is lost. A margin of 0 turns both off.
     """
 
     def __init__(
@@ -52,24 +55,26 @@ class Driver:
         self.t, self.x = 0, x
         self._work_of_a_walk = 110 + 3 * mdp.N + len(mdp.reward) * (3 if agent.setting.exact else 0.15)
         self._weights: Array = np.zeros(0)  # as the agent last gave them
-        self._labels: Array | None = None  # the policy's closed classes, once they are needed
+        self._idle: Array | None = (
+            None  # the closed classes that the agent is done with, if the run may settle
+        )
         self.belief = self._consult(None)
 
     def __iter__(self) -> Iterator[Record]:
-        m, filled = self._agent.setting.m, self._tally.filled
         while self.t != self._steps:
-            near = self._wait <= self._margin
-            wait = self._wait - np.where(near, 0, self._margin)
-            sooner = self._watching.wants & ((wait == 0) | (m - filled < wait))
-            wait = np.where(sooner, m - filled, wait)
-            halt = self._nowhere if self._steps else self._settled(wait > 0)
-            if halt[self.x]:
-                return
+            watched, halt = self._watching.wants, self._nowhere
+            if self._idle is not None:
+                halt = self._settled(watched)
+                if halt[self.x]:
+                    return
             if self.t == STEP_LIMIT:
                 raise OutOfReach(f"the run reached the limit of {STEP_LIMIT:.0e} steps")
+            far = self._wait > self._margin
+            wait, room = np.where(far, self._wait - self._margin, self._wait), self._room(watched)
+            np.copyto(wait, room, where=watched & ((wait == 0) | (room < wait)))
             budget = (self._steps or STEP_LIMIT) - self.t
-            order = Order(self.x, self._float_policy, wait, halt, budget, filled)
-            yield self._walk(order, np.flatnonzero(near & self._taken & (self._wait > 0)))
+            order = Order(self.x, self._float_policy, wait, halt, budget, self._tally.filled)
+            yield self._walk(order, (self._awaited & ~far).ravel().nonzero()[0], watched)
 
     def trace(self, size: int = TRACE_SIZE) -> Trace:
         start, initial, records, stopped = self.x, self.belief, [], None
@@ -80,21 +85,43 @@ class Driver:
                     raise OutOfReach(f"the trace is full, at {len(records):,} records")
         except OutOfReach as reason:
             stopped = str(reason)
-        settled = self._settled((self._wait > 0) | self._watching.wants)
-        forever = np.flatnonzero(self._classes() == self._classes()[self.x]) if settled[self.x] else None
+        labels = quiet_classes(self._P, self._taken, self._awaited | self._watching.wants)
+        forever = None if labels is None or labels[self.x] < 0 else np.flatnonzero(labels == labels[self.x])
         unfilled, departure = self._watching.unfilled(), self._engine.departure
         return Trace(start, initial, tuple(records), self._margin, forever, unfilled, stopped, departure)
 
-    def _walk(self, order: Order, near: Array) -> Record:
+    def _settled(self, watched: Array) -> Array:
+        """(N,) the states of the closed classes in which neither the agent nor a watcher wants a pair."""
+        labels = quiet_classes(self._P, self._taken, self._awaited | watched)
+        return self._nowhere if labels is None else labels >= 0
+
+    def _room(self, watched: Array) -> Array:
+        """(N, K) the visits that a watched pair may have in the next walk.
+
+        A stretch tells a pair's last two batches apart, so the walk need stop only at its second full batch.
+        But it must not pass the step at which the run settles. So in each class that the agent is done with,
+        one pair stops it at the first. On the step engine all do, so that each is dated to the step.
+        """
+        m = self._agent.setting.m
+        if isinstance(self._engine, StepEngine):
+            return m - self._tally.filled
+        room = 2 * m - self._tally.filled
+        if self._idle is not None:
+            pairs = (watched & self._taken).ravel().nonzero()[0]
+            one_in_each = dict(zip(self._idle[pairs // self._P.K].tolist(), pairs.tolist(), strict=True))
+            one_in_each.pop(-1, None)
+            room.ravel()[list(one_in_each.values())] -= m
+        return room
+
+    def _walk(self, order: Order, near: Array, watched: Array) -> Record:
         spend(self._work_of_a_walk)
-        stretch, t, belief = self._engine.walk(order), self.t, self.belief
-        pairs, visits = self._tally.add(stretch)
-        self.t, self.x = t + int(visits.sum()), int(self._P.succ[stretch.last])
-        x, a = divmod(int(self._P.pair[stretch.last]), self._P.K)
-        waited, wait = self._wait[x, a] > 0, self._wait.ravel()
-        wait[pairs] = np.maximum(wait[pairs] - visits, 0)
-        update = watched = None
-        if waited and self._wait[x, a] == 0:
+        stretch, t, belief, K = self._engine.walk(order), self.t, self.belief, self._P.K
+        steps, ended = self._tally.add(stretch, self._wait, watched)
+        self.t, self.x = t + steps, int(self._P.succ[stretch.last])
+        kept = [self._watching.filled(self.t, p // K, p % K, belief, back) for p, back in ended]
+        x, a = divmod(int(self._P.pair[stretch.last]), K)
+        update = None
+        if self._awaited[x, a] and self._wait[x, a] == 0:
             batch = self._tally.batch(x, a)
             accepted = self._agent.learn(Event(x, a, batch, self._tally.take_since()))
             self.belief = self._consult(belief)
@@ -103,8 +130,10 @@ class Driver:
             if self.belief is not belief:
                 self._watching.changed(belief, self.belief)
         if self._tally.filled[x, a] == 0:
-            watched = self._watching.filled(self.t, x, a, self.belief)
-        return Record(t, self.t - t, order.x, stretch, belief, near, self.belief, update, watched)
+            kept.append(self._watching.filled(self.t, x, a, self.belief))
+        return Record(
+            t, steps, order.x, packed(stretch), belief, near, self.belief, update, tuple(filter(None, kept))
+        )
 
     def _consult(self, old: Belief | None) -> Belief:
         """Ask the agent for its waits and its policy, and copy whatever has changed."""
@@ -114,16 +143,16 @@ class Driver:
             raise ValueError(
                 f"the agent's waits must be whole numbers from 0 up, in the shape {filled.shape}"
             )
-        self._wait = wait.astype(object if filled.dtype == object else wait.dtype, copy=False)
-        if not (is_exact(agent.Q) or np.isfinite(agent.Q).all()):
+        self._wait = wait.astype(object if is_exact(filled) or is_exact(wait) else np.int64, copy=False)
+        Q = old.Q if old and np.array_equal(old.Q, agent.Q) else agent.Q.copy()
+        if not (is_exact(Q) or np.isfinite(Q).all()):
             raise FloatingPointError("the agent's Q is not finite")
         weights, model = agent.policy(), agent.model or self._blank
-        if old is None:
-            return Belief(0, agent.Q.copy(), self._follow(weights), agent.known.copy(), model)
-        Q = old.Q if np.array_equal(old.Q, agent.Q) else agent.Q.copy()
-        known = old.known if np.array_equal(old.known, agent.known) else agent.known.copy()
-        policy = old.policy if np.array_equal(self._weights, weights) else self._follow(weights)
-        if Q is old.Q and known is old.known and policy is old.policy and model is old.model:
+        known = old.known if old and np.array_equal(old.known, agent.known) else agent.known.copy()
+        policy = old.policy if old and np.array_equal(self._weights, weights) else self._follow(weights)
+        self._awaited = self._taken & (self._wait > 0)
+        self._idle = None if self._steps else quiet_classes(self._P, self._taken, self._awaited)
+        if old and Q is old.Q and known is old.known and policy is old.policy and model is old.model:
             return old
         return Belief(self.t, Q, policy, known, model)
 
@@ -132,23 +161,8 @@ class Driver:
         valid = weights.shape == self._wait.shape and weights.min() >= 0 and weights.sum() < math.inf
         if not (valid and weights.any(axis=1).all()):
             raise ValueError("the agent's policy must give each state's actions weights from 0 up, not all 0")
-        self._weights, self._taken, self._labels = weights.copy(), weights > 0, None
+        self._weights, self._taken = weights.copy(), np.ascontiguousarray(weights > 0)
         weights = rationals(weights) if self._agent.setting.exact else weights
         policy = weights / weights.sum(axis=1, keepdims=True)
         self._float_policy = np.ascontiguousarray(policy, dtype=float)
         return policy
-
-    def _classes(self) -> Array:
-        if self._labels is None:
-            self._labels = closed_classes(self._P, self._taken)
-        return self._labels
-
-    def _settled(self, waited: Array) -> Array:
-        """(N,) the states of the closed classes in which no pair is waited for."""
-        busy = (waited & self._taken).any(axis=1)
-        if busy.all():
-            return self._nowhere
-        labels = self._classes()
-        quiet = np.ones(len(labels) + 1, dtype=bool)
-        quiet[labels[busy]] = quiet[-1] = False
-        return quiet[labels]

@@ -58,7 +58,7 @@ class Moment:
         low, high = of(span)
         if span.steps < math.inf:
             return Bracket(max(0, low - (span.steps - steps)), min(high, steps))
-        each_once = replace(span, steps=len(span._edges), _counts=np.ones(len(span._edges), dtype=int))
+        each_once = replace(span, steps=len(span._stretch.edges))
         return Bracket(steps if of(each_once).low == each_once.steps else 0, min(high, steps))
 
     def __getattr__(self, name: str) -> Any:
@@ -114,4 +114,4 @@ def _within(run: Run, i: int, steps: int) -> tuple[int | None, Span | None]:
     never, nowhere = np.zeros(run.mdp.R.shape, np.int64), np.zeros(P.N, dtype=bool)
     policy = records[i].belief.policy.astype(float)
     head = engine.walk(Order(records[i].x, policy, never, nowhere, steps, never.astype(object)))
-    return int(P.succ[head.last]), replace(run.spans[i], steps=steps, _edges=head.edges, _counts=head.counts)
+    return int(P.succ[head.last]), replace(run.spans[i], steps=steps, _stretch=head)

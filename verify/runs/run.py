@@ -19,7 +19,7 @@ from verify.runs.brackets import Brackets
 from verify.runs.classes import reachable
 from verify.runs.instrument import Instrument, borrowed, instruments_of
 from verify.runs.moment import Moment, moment
-from verify.runs.span import Span
+from verify.runs.span import Span, each_once
 from verify.runs.summary import run_html, summary, table
 from verify.runs.trace import Belief, Trace, Update, Watched
 
@@ -68,22 +68,19 @@ class Run:
     @cached_property
     def watched(self) -> list[Watched]:
         """The batches that a watcher asked for. Those of a settled run that never fill are included."""
-        filled = [record.watched for record in self.trace.records if record.watched]
+        filled = [watched for record in self.trace.records for watched in record.watched]
         return [*filled, *self.trace.unfilled] if self.settled else filled
 
     @cached_property
     def spans(self) -> list[Span]:
         """The steps taken and then, if the run is settled, its endless rest."""
         trace, P = self.trace, self.mdp.P
-        spans = [
-            Span(r.t, r.steps, r.belief, r.stretch.edges, r.stretch.counts, r.near, self)
-            for r in trace.records
-        ]
+        spans = [Span(r.t, r.steps, r.belief, r.stretch, r.near, self) for r in trace.records]
         if trace.forever is not None and len(trace.forever):
-            taken = np.isin(P.pair // P.K, trace.forever) & (trace.final.policy > 0).flat[P.pair]
-            spans.append(
-                Span(self.steps, math.inf, trace.final, np.flatnonzero(taken), None, np.zeros(0, int), self)
-            )
+            taken = trace.final.policy > 0
+            taken[np.bincount(trace.forever, minlength=P.N) == 0] = False
+            edges = taken.take(P.pair).nonzero()[0]
+            spans.append(Span(self.steps, math.inf, trace.final, each_once(edges), np.zeros(0, int), self))
         return spans
 
     def miss(self, belief: Belief, V: Array) -> Array:

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from verify.base.arithmetic import Array, Bracket, Number
+from verify.engines.base import Stretch
 from verify.runs.instrument import borrowed
+from verify.runs.packed import Packed
 from verify.runs.trace import Belief
 
 if TYPE_CHECKING:
@@ -24,26 +26,25 @@ class Span:
     t: int
     steps: Number  # math.inf for the rest of a settled run
     belief: Belief
-    _edges: Array = field(repr=False)
-    _counts: Array | None = field(repr=False)  # None: each edge is taken infinitely often
+    _stretch: Stretch | Packed = field(repr=False)  # an endless span has each of its edges once
     _near: Array = field(repr=False)  # the indices of the pairs in ``near``
     _run: Run = field(repr=False)
 
-    @cached_property
+    @property
     def states(self) -> Array:
         """The states in which its steps are taken."""
-        return np.unique(self._pairs // self._run.mdp.K)
+        return self.visited.nonzero()[0]
 
     @property
     def visited(self) -> Array:
         """(N,) those states as a mask."""
-        return np.bincount(self.states, minlength=len(self.belief.Q)) > 0
+        return np.bincount(self._sources, minlength=len(self.belief.Q)) > 0
 
     @property
     def visits(self) -> Array:
         """(N, K) how often each pair is taken, as Python integers or ``math.inf``."""
         visits = np.zeros(self.belief.Q.shape, dtype=object)
-        counts = math.inf if self._counts is None else self._counts.astype(object)
+        counts = math.inf if self.steps == math.inf else self._stretch.counts.astype(object)
         np.add.at(visits.ravel(), self._pairs, counts)
         return visits
 
@@ -56,28 +57,27 @@ class Span:
 
     def count(self, mask: Array) -> Number:
         """How many of its steps fall in a mask of states, (N,), or of pairs, (N, K)."""
-        chosen = mask[self._pairs // self._run.mdp.K] if mask.ndim == 1 else mask.flat[self._pairs]
-        return self._total(chosen)
+        return self._total(mask.take(self._sources if mask.ndim == 1 else self._pairs))
 
     def count_steps(self, test: Any) -> Number:
         """How many of its steps pass ``test(x, a, y)``, which is given arrays and returns a mask."""
-        P = self._run.mdp.P
-        return self._total(test(*np.divmod(self._pairs, P.K), P.succ[self._edges]))
+        P, x = self._run.mdp.P, self._sources
+        return self._total(test(x, self._pairs - P.K * x, P.succ[self._stretch.edges]))
 
-    @cached_property
+    @property
     def value(self) -> Bracket:
         """The agent's own value."""
-        if self._counts is None:
+        if self.steps == math.inf:
             return self._run.brackets.final_value(self.belief)
-        return self._run.brackets.value(self.belief, self.near)
+        return self._run.brackets.value(self.belief, self._near)
 
     def value_over(self, steps: int) -> Bracket:
         """The agent's value over its next steps alone."""
-        return self._run.brackets.value_over(self.belief, self.near, steps)
+        return self._run.brackets.value_over(self.belief, self._near, steps)
 
     def chance_of(self, pairs: Array, steps: int) -> Bracket:
         """The chance that, within its next steps, the agent changes or takes a pair of this (N, K) mask."""
-        return self._run.brackets.chance_of(self.belief, self.near, pairs, steps)
+        return self._run.brackets.chance_of(self.belief, self._near, pairs, steps)
 
     @cached_property
     def mistakes(self) -> Bracket:
@@ -86,10 +86,11 @@ class Span:
 
     def losing(self, loss: Number) -> Bracket:
         """The steps at which the agent's own value is below V* − loss."""
-        s = self._run.setting
+        s, (low, high) = self._run.setting, self.value
         line = self._run.optimal.V - loss
         blur = 4 * s.tolerance * max(1, s.rmax / (1 - s.gamma) / s.vmax)
-        return Bracket(self.count(self.value.high < line - blur), self.count(self.value.low < line + blur))
+        x = self._sources
+        return Bracket(self._total((high < line - blur)[x]), self._total((low < line + blur)[x]))
 
     def __getattr__(self, name: str) -> Any:
         return borrowed(() if name[0] == "_" else self._measured, name, "span")
@@ -98,11 +99,20 @@ class Span:
     def _measured(self) -> list[Any]:
         return [instrument.on_span(self) for instrument in self._run.instruments]
 
-    @cached_property
+    @property
     def _pairs(self) -> Array:
-        return self._run.mdp.P.pair[self._edges]
+        return self._run.mdp.P.pair[self._stretch.edges]
+
+    @property
+    def _sources(self) -> Array:
+        return self._pairs // self._run.mdp.K
 
     def _total(self, by_edge: Array) -> Number:
-        if self._counts is None:
+        if self.steps == math.inf:
             return math.inf if by_edge.any() else 0
-        return int(self._counts[by_edge].sum())
+        return int(self._stretch.counts[by_edge].sum())
+
+
+def each_once(edges: Array) -> Stretch:
+    ones = np.ones(len(edges), np.int64)
+    return Stretch(edges, ones, ones, int(edges[-1]))

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.agents.model import Model
+from verify.agents.model import Model, with_row
 from verify.agents.samples import Batch
 from verify.agents.setting import NUMBERS, Setting
 from verify.base.arithmetic import Array, Number, count_type
@@ -27,14 +27,16 @@ from verify.compat import DEFAULT_PAPER
 from verify.engines.base import Stretch
 from verify.mdp.io.encoding import from_json, to_json
 from verify.runs.coherence import check_coherence
+from verify.runs.packed import Packed, packed
 from verify.runs.run import Run
 from verify.runs.trace import Belief, Record, Trace, Update, Watched
 
 MAX_BYTES = 2**32  # once unpacked
+MAX_COUNTS = 35_000_000  # of edges, over all the records of a run that is saved. They fill about 1 GB of text
 
 
-def stretch_to_json(stretch: Stretch) -> dict[str, Any]:
-    return {name: np.asarray(value).tolist() for name, value in vars(stretch).items()}
+def stretch_to_json(stretch: Stretch | Packed) -> dict[str, Any]:
+    return {field.name: np.asarray(getattr(stretch, field.name)).tolist() for field in fields(Stretch)}
 
 
 def stretch_from_json(data: dict[str, Any]) -> Stretch:
@@ -51,13 +53,17 @@ def stretch_from_json(data: dict[str, Any]) -> Stretch:
 
 def save_run(run: Run, path: str | Path) -> None:
     require_replaceable([Path(path)])
+    if (counts := sum(len(record.stretch.edges) for record in run.trace.records)) > MAX_COUNTS:
+        raise InputError(
+            f"cannot write {path}: the run has {counts:,} counts, and a file takes {MAX_COUNTS:,}"
+        )
     trace, number = run.trace, {belief: i for i, belief in enumerate(run.beliefs)}
 
     def batch(batch: Batch | None) -> Any:
         return batch and [batch.succ, batch.counts, batch.reward]
 
-    def watched(w: Watched | None) -> Any:
-        return w and [w.t, w.x, w.a, batch(w.batch), number[w.belief]]
+    def watched(w: Watched) -> Any:
+        return [w.t, w.x, w.a, batch(w.batch), number[w.belief]]
 
     def record(r: Record) -> dict[str, Any]:
         update = r.update and [r.update.x, r.update.a, batch(r.update.batch), r.update.accepted]
@@ -65,7 +71,7 @@ def save_run(run: Run, path: str | Path) -> None:
             "near": r.near,
             "after": number[r.after],
             "update": update,
-            "check": watched(r.watched),
+            "watched": list(map(watched, r.watched)),
         }
 
     setting = {f.name: getattr(run.setting, f.name) for f in fields(Setting) if f.name != "paper"}
@@ -145,8 +151,8 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
     def batch(item: Any) -> Any:
         return None if item is None else Batch(_indices(item[0], mdp.N), _counts(item[1]), read(item[2]))
 
-    def watched(item: Any) -> Any:
-        return None if item is None else Watched(item[0], item[1], item[2], batch(item[3]), beliefs[item[4]])
+    def watched(item: Any) -> Watched:
+        return Watched(item[0], item[1], item[2], batch(item[3]), beliefs[item[4]])
 
     beliefs: list[Belief] = []
     model, arrays = (
@@ -159,11 +165,10 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
                 arrays[name] = arrays[name].copy()
                 arrays[name].flat[_indices(where)] = values if name == "known" else numbers(values)
         for x, a, succ, prob, reward in changes["model"]:
-            R = model.R.copy()
-            R[tuple(_indices([x, a]))] = read(reward)
             if not 0 < len(succ) == len(prob):
                 raise ValueError("a row of the model is malformed")
-            model = Model(model.P.with_row(x, a, _indices(succ, mdp.N), numbers(prob)), R)
+            x, a = _indices([x, a])
+            model = with_row(model, x, a, _indices(succ, mdp.N), numbers(prob), read(reward))
         beliefs.append(Belief(changes["t"], model=model, **arrays))
 
     records: list[Record] = []
@@ -173,7 +178,9 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
         steps, near = int(stretch.counts.sum()), _indices(item["near"], mdp.R.size)
         _indices(item["edges"], len(mdp.reward))
         update = None if u is None else Update(t + steps, u[0], u[1], batch(u[2]), u[3], after)
-        records.append(Record(t, steps, x, stretch, belief, near, after, update, watched(item["check"])))
+        # The first release kept at most one batch a record, as its "check".
+        kept = tuple(map(watched, item["watched"] if "watched" in item else filter(None, [item["check"]])))
+        records.append(Record(t, steps, x, packed(stretch), belief, near, after, update, kept))
         t, x, belief = t + steps, int(mdp.P.succ[stretch.last]), after
     forever = None if data["forever"] is None else _indices(data["forever"], mdp.N)
     unfilled = tuple(map(watched, data["unfilled"]))

@@ -4,12 +4,13 @@ Step t is the one taken after t others. A change made by step t − 1 holds from
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
-from verify.agents.model import Model
+from verify.agents.model import Model, numbers_in
 from verify.agents.samples import Batch
-from verify.base.arithmetic import Array
+from verify.base.arithmetic import Array, row_max
 from verify.engines.base import Stretch
+from verify.runs.packed import Packed
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +23,14 @@ class Belief:
     known: Array  # (N, K)
     model: Model  # self-loops worth Vmax for an agent that adopts no row
 
-    @cached_property
+    @property
     def V(self) -> Array:
-        return self.Q.max(axis=1)
+        return _values(self)
+
+
+@lru_cache(maxsize=32)
+def _values(belief: Belief) -> Array:
+    return row_max(belief.Q)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +49,7 @@ class Update:
 class Watched:
     """A batch that an instrument's watcher asked for."""
 
-    t: int | None  # None if the run ended before the batch filled
+    t: int | None  # the end of the record in which the batch filled; None if the run ended first
     x: int
     a: int
     batch: Batch | None  # None if it has no sample
@@ -55,18 +61,22 @@ class Record:
     t: int
     steps: int
     x: int  # where it starts
-    stretch: Stretch
+    stretch: Stretch | Packed
     belief: Belief  # throughout
     near: Array  # the policy's pairs that may give the agent control within ``margin`` visits
     after: Belief
     update: Update | None  # at its last step
-    watched: Watched | None  # likewise
+    watched: tuple[Watched, ...]  # those that filled within it
 
     @property
     def size(self) -> int:
         """About how many numbers it adds to a trace."""
-        belief = 0 if self.after is self.belief else self.after.Q.size + len(self.after.model.P.succ)
-        return 200 + 3 * len(self.stretch.edges) + 2 * belief
+        old, new, size = self.belief, self.after, 200 + self.stretch.size
+        if new is not old:
+            size += new.Q.size * ((new.Q is not old.Q) + (new.policy is not old.policy))
+            size += new.Q.size // 8 * (new.known is not old.known)
+            size += numbers_in(new.model) * (new.model is not old.model)
+        return size
 
 
 @dataclass(frozen=True, eq=False)

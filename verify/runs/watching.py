@@ -20,7 +20,7 @@ class Watching:
 
     @property
     def wants(self) -> Array:
-        """(N, K) the pairs at whose next full batch the walk must stop."""
+        """(N, K) the pairs whose next full batch must be noted."""
         wants = self._open
         for watcher in self._watchers:
             wants = wants | watcher.wants
@@ -30,13 +30,13 @@ class Watching:
         for watcher in self._watchers:
             watcher.changed(old, new)
 
-    def filled(self, t: int, x: int, a: int, belief: Belief) -> Watched | None:
-        """Note that a batch has filled, and return it if it is one of those that are kept."""
+    def filled(self, t: int, x: int, a: int, belief: Belief, back: int = 0) -> Watched | None:
+        """Note that a batch has filled, and return it if it is kept. ``back`` is as in ``Tally.batch``."""
         began = self._began.pop((x, a), None)
         self._open[x, a] = sum(watcher.keeps(x, a, belief) for watcher in self._watchers) > 0
         if self._open[x, a]:
             self._began[x, a] = belief
-        return Watched(t, x, a, self._tally.batch(x, a), began) if began else None
+        return Watched(t, x, a, self._tally.batch(x, a, back), began) if began else None
 
     def unfilled(self) -> tuple[Watched, ...]:
         return tuple(

@@ -66,14 +66,20 @@ class Failures(Instrument):
         return {"failures": {"F": self.F, "F1": self.F1, "F2": self.F2}}
 
     def on_moment(self, moment: Moment) -> dict[str, Any]:
-        """Whether each has occurred by now."""
-        batches = (watched for watched in self.run.watched if watched.t and watched.t <= moment.t)
+        """Whether each has occurred by now. A leap does not say when, within its span, a batch filled."""
+        span = moment.span
         beliefs = (belief for belief in self.run.beliefs if belief.t <= moment.t)
+        unsure = moment.x is None and self._failed_by(span.t + span.steps)
         return {
-            "F": self._any_too_large(map(self.batch_miss, batches)),
+            "F": self._failed_by(moment.t) or (None if unsure else False),
             "F1": self._too_many(moment.total(lambda span: span.escape_steps)),
             "F2": self._any_too_large(map(self.optimal_miss, beliefs)),
         }
+
+    def _failed_by(self, t: Number) -> bool:
+        return self._any_too_large(
+            self.batch_miss(seen) for seen in self.run.watched if seen.t and seen.t <= t
+        )
 
     def _any_too_large(self, misses: Any) -> bool:
         s = self.run.setting

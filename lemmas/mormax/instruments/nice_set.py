@@ -67,35 +67,38 @@ class SpanEscapes:
     """The attributes that each span gains."""
 
     def __init__(self, run: Run, span: Span) -> None:
-        self._s, self._span, self._outside = run.setting, span, ~run.nice(span.belief)
+        self._s, self._span, self._nice = run.setting, span, run.nice(span.belief)
 
     @cached_property
     def non_nice_visits(self) -> Number:
-        return self._span.count(self._outside)
+        return self._span.count(~self._nice)
 
-    @cached_property
+    @property
     def truncated_value(self) -> Bracket:
         """(N,) V^A_t, truncated at H."""
         return self._span.value_over(self._s.H)
 
-    @cached_property
+    @property
     def escape(self) -> Bracket:
         """(N,) e_t."""
-        return self._span.chance_of(self._outside, self._s.H)
+        return self._span.chance_of(~self._nice, self._s.H)
 
     @cached_property
     def escape_steps(self) -> Bracket:
         """The steps with e_t > ε₁/Vmax."""
-        line, blur = self._s.eps1 / self._s.vmax, 0 if self._s.exact else ROUNDING
+        s, span = self._s, self._span
+        line, blur = s.eps1 / s.vmax, 0 if s.exact else ROUNDING
+        sure, maybe = line * (1 + blur), line * (1 - blur)
+        if s.reading != "escape":
+            low, high = self.escape
+            return Bracket(span.count(low > sure), span.count(high > maybe))
         return Bracket(
-            self._span.count_steps(lambda *step: self._at_steps(*step).low > line * (1 + blur)),
-            self._span.count_steps(lambda *step: self._at_steps(*step).high > line * (1 - blur)),
+            span.count_steps(lambda *step: self._given(*step).low > sure),
+            span.count_steps(lambda *step: self._given(*step).high > maybe),
         )
 
-    def _at_steps(self, x: Array, a: Array, y: Array) -> Bracket:
-        """e_t at these steps. Under the other reading it knows the action and the next state too."""
-        if self._s.reading != "escape":
-            return Bracket(self.escape.low[x], self.escape.high[x])
-        low, high = self._span.chance_of(self._outside, self._s.H - 1)
-        outside, near = self._outside[x, a], self._span.near[x, a]
+    def _given(self, x: Array, a: Array, y: Array) -> Bracket:
+        """e_t at these steps under the other reading, where it knows the action and the next state too."""
+        low, high = self._span.chance_of(~self._nice, self._s.H - 1)
+        outside, near = ~self._nice[x, a], self._span.near[x, a]
         return Bracket(np.where(outside, 1, np.where(near, 0, low[y])), np.where(outside | near, 1, high[y]))

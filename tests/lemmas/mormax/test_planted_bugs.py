@@ -198,8 +198,8 @@ def the_repair_never_tries_again(_):
 def a_batch_is_not_thrown_away(batch):
     seen = {}
 
-    def wrong(self, x, a):
-        new = batch(self, x, a)
+    def wrong(self, x, a, back=0):
+        new = batch(self, x, a, back)
         counts = seen.setdefault((self, x, a), np.zeros(len(self.filled), int))
         counts[new.succ] += new.counts
         return Batch(np.flatnonzero(counts), counts[counts > 0], new.reward)
@@ -209,7 +209,7 @@ def a_batch_is_not_thrown_away(batch):
 
 @plant(Tally, "batch", by_claim("eq-7", "tight-cycle", gamma=0.5))
 def a_batch_loses_its_reward(batch):
-    return lambda self, x, a: replace(batch(self, x, a), reward=0.0)
+    return lambda self, *which: replace(batch(self, *which), reward=0.0)
 
 
 # In the constants.
@@ -267,7 +267,7 @@ def escapes_look_one_step_ahead(escape):
 
 @plant(Brackets, "chance_of", BRACKETS)
 def an_update_is_no_escape(escape):
-    return lambda self, belief, near, pairs, H: escape(self, belief, near & False, pairs, H)
+    return lambda self, belief, near, pairs, H: escape(self, belief, near[:0], pairs, H)
 
 
 @plant(Brackets, "value", BRACKETS)
@@ -286,19 +286,19 @@ def mistakes_are_judged_by_the_agents_hopes(_):
 
 @plant(Watching, "filled", FAILURES)
 def F_looks_a_batch_too_early(filled):
-    def wrong(self, t, x, a, belief):
+    def wrong(self, t, x, a, belief, back=0):
         (watcher,) = self._watchers
         if watcher.wants[x, a]:
             self._began[x, a], watcher.wants[x, a] = belief, False
-        return filled(self, t, x, a, belief)
+        return filled(self, t, x, a, belief, back)
 
     return wrong
 
 
 @plant(Watching, "filled", FAILURES)
 def F_takes_V_after_the_batch(filled):
-    def wrong(self, t, x, a, belief):
-        watched = filled(self, t, x, a, belief)
+    def wrong(self, t, x, a, belief, back=0):
+        watched = filled(self, t, x, a, belief, back)
         return watched and replace(watched, belief=belief)
 
     return wrong

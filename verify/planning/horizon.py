@@ -1,0 +1,83 @@
+"""A chain's values over H steps, in floats, for two columns of rewards at once."""
+
+import numpy as np
+from numba import njit
+
+from verify.base.arithmetic import Array
+from verify.base.compiled import compiled
+from verify.base.work import spend
+
+CHUNK = 10**8  # edges backed up between two returns to Python, where Ctrl-C is heard
+DENSE = 200  # the most states of a chain whose powers may fill up
+
+
+def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int) -> None:
+    """Make H backups in V. Where that is quicker, the chain is squared to take many steps at once."""
+    n = len(V)
+    width = 1 if len(succ) == n else n  # of a row, in any power of the chain
+    stepping, squaring = H * (len(succ) + 2 * n), int(H).bit_length() * n * (width**2 + 8)
+    if squaring < stepping and width <= DENSE:
+        spend(25 + squaring / 1500)
+        _backups(edges, succ, prob, reward, gamma, V, H, max(n * width, len(succ)))
+        return
+    spend(25 + stepping / 1500)
+    chunk = max(1, CHUNK // len(succ))
+    for done in range(0, H, chunk):
+        if _backups(edges, succ, prob, reward, gamma, V, min(chunk, H - done), 0):
+            return
+
+
+@compiled
+def _backups(
+    edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int, room: int
+) -> bool:
+    """With ``room`` for the edges of its powers, the chain is squared, and ``reward`` is overwritten.
+
+    Returns whether a plain backup changed nothing, as then neither will the rest.
+    """
+    new = np.zeros(V.shape)
+    while H:
+        if room and H % 2 == 0:
+            _back_up(edges, succ, prob, reward, gamma, reward, new)
+            edges, succ, prob = _squared(edges, succ, prob, room)
+            gamma, H = gamma * gamma, H // 2
+        elif _back_up(edges, succ, prob, reward, gamma, V, new) or room:
+            H -= 1
+        else:
+            return True
+    return False
+
+
+@njit(no_cfunc_wrapper=True)
+def _back_up(
+    edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, new: Array
+) -> bool:
+    """One backup, made in V by way of ``new``. Returns whether it changed anything."""
+    changed = False
+    for x in range(len(V)):
+        first = second = 0.0
+        for e in range(np.uint64(edges[x]), np.uint64(edges[x + 1])):
+            first += prob[e] * V[np.uint64(succ[e]), 0]
+            second += prob[e] * V[np.uint64(succ[e]), 1]
+        new[x, 0], new[x, 1] = reward[x, 0] + gamma * first, reward[x, 1] + gamma * second
+    for x in range(len(V)):
+        changed |= (new[x, 0] != V[x, 0]) | (new[x, 1] != V[x, 1])
+        V[x, 0], V[x, 1] = new[x, 0], new[x, 1]
+    return changed
+
+
+@njit(no_cfunc_wrapper=True)
+def _squared(edges: Array, succ: Array, prob: Array, room: int) -> tuple[Array, Array, Array]:
+    """The chain of two steps."""
+    first, place = np.zeros(len(edges), np.int64), np.zeros(len(edges), np.int64)
+    to, weight, n = np.zeros(room, np.int64), np.zeros(room), 0
+    for x in range(len(edges) - 1):
+        for e in range(edges[x], edges[x + 1]):
+            for f in range(edges[succ[e]], edges[succ[e] + 1]):
+                y = succ[f]
+                if place[y] <= first[x]:  # ``place`` is one past y's entry in the last row that had it.
+                    to[n], place[y] = y, n + 1
+                    n += 1
+                weight[place[y] - 1] += prob[e] * prob[f]
+        first[x + 1] = n
+    return first, to, weight
