@@ -3,7 +3,8 @@ import random
 import numpy as np
 
 from tests.oracles.mdps import small_mdp
-from verify.runs.classes import quiet_classes, reachable
+from verify import load_mdp
+from verify.runs.classes import quiet_classes, reachable, soonest_returns
 
 
 def closure(P, taken):
@@ -25,3 +26,20 @@ def test_classes_agree_with_the_transitive_closure():
         for x in range(P.N) if any(quiet) else ():
             assert (labels == labels[x]).tolist() == leads[x].tolist() if quiet[x] else labels[x] == -1
         assert reachable(P, 0).tolist() == closure(P, np.ones_like(taken))[0].tolist()
+
+
+def test_the_soonest_returns_agree_with_the_powers_of_the_graph():
+    for seed in range(100):
+        rng = random.Random(seed)
+        P = small_mdp(rng, rng.randint(1, 9), 2, successors=rng.randint(1, 2)).P
+        taken = np.array(rng.choices([[True, False], [False, True], [True, True]], [4, 4, 1], k=P.N))
+        step, used = np.zeros((P.N, P.N), int), taken.flat[P.pair]
+        step[P.pair[used] // P.K, P.succ[used]] = 1
+        back = np.array([np.linalg.matrix_power(step, n).diagonal() > 0 for n in range(1, P.N + 1)])
+        returns = back.any(axis=0)
+        assert (soonest_returns(P, taken)[returns] == back.argmax(axis=0)[returns] + 1).all()
+
+
+def test_a_long_way_back_is_not_followed_to_its_end():
+    P = load_mdp("ring:n=500").P
+    assert set(soonest_returns(P, np.ones((500, 1), bool))) < set(range(10, 30))

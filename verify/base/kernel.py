@@ -52,6 +52,11 @@ class Kernel:
         """(edges,) the pair that owns each edge."""
         return np.arange(self.N * self.K).repeat(self.sizes)
 
+    @cached_property
+    def _source(self) -> Array:
+        """(edges,) the state that each edge leaves."""
+        return self.pair // self.K
+
     def span(self, x: int, a: int) -> slice:
         """The edges of (x, a)."""
         return slice(self.offsets[x * self.K + a], self.offsets[x * self.K + a + 1])

@@ -33,36 +33,39 @@ def _backups(
 ) -> bool:
     """With ``room`` for the edges of its powers, the chain is squared, and ``reward`` is overwritten.
 
-    Returns whether a plain backup changed nothing, as then neither will the rest.
+    Returns whether the last backup changed nothing, as then neither will the rest.
     """
-    new = np.zeros(V.shape)
-    while H:
+    now, spare, changed = V, np.zeros(V.shape), True
+    while H and (changed or room):
         if room and H % 2 == 0:
-            _back_up(edges, succ, prob, reward, gamma, reward, new)
+            _back_up(edges, succ, prob, reward, gamma, reward, spare)
+            reward, spare = spare, reward
             edges, succ, prob = _squared(edges, succ, prob, room)
             gamma, H = gamma * gamma, H // 2
-        elif _back_up(edges, succ, prob, reward, gamma, V, new) or room:
-            H -= 1
         else:
-            return True
-    return False
+            changed = _back_up(edges, succ, prob, reward, gamma, now, spare)
+            now, spare, H = spare, now, H - 1
+    for x in range(len(V)):
+        V[x, 0], V[x, 1] = now[x, 0], now[x, 1]
+    return not changed
 
 
-@njit(no_cfunc_wrapper=True)
+@njit(no_cfunc_wrapper=True, fastmath={"contract"})
 def _back_up(
     edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, new: Array
 ) -> bool:
-    """One backup, made in V by way of ``new``. Returns whether it changed anything."""
-    changed = False
+    """Put the backup of V in ``new``, and say whether they differ."""
+    changed, e, flat = False, np.uint64(0), V.ravel()
     for x in range(len(V)):
         first = second = 0.0
-        for e in range(np.uint64(edges[x]), np.uint64(edges[x + 1])):
-            first += prob[e] * V[np.uint64(succ[e]), 0]
-            second += prob[e] * V[np.uint64(succ[e]), 1]
-        new[x, 0], new[x, 1] = reward[x, 0] + gamma * first, reward[x, 1] + gamma * second
-    for x in range(len(V)):
-        changed |= (new[x, 0] != V[x, 0]) | (new[x, 1] != V[x, 1])
-        V[x, 0], V[x, 1] = new[x, 0], new[x, 1]
+        end = np.uint64(edges[x + 1])
+        while e < end:
+            first += prob[e] * flat[np.uint64(2 * succ[e])]
+            second += prob[e] * flat[np.uint64(2 * succ[e] + 1)]
+            e += np.uint64(1)
+        first, second = reward[x, 0] + gamma * first, reward[x, 1] + gamma * second
+        changed = changed or first != V[x, 0] or second != V[x, 1]
+        new[x, 0], new[x, 1] = first, second
     return changed
 
 

@@ -1,10 +1,12 @@
-"""Where a policy can go, and where it ends up."""
+"""Where a policy can go, how soon it can come back, and where it ends up."""
 
 import numpy as np
 
 from verify.base.arithmetic import Array
 from verify.base.compiled import compiled
 from verify.base.kernel import Kernel
+
+LOOKS = 170  # for a way back to a state: an edge takes one, and a step further takes ten
 
 
 def quiet_classes(P: Kernel, taken: Array, waited: Array) -> Array | None:
@@ -14,6 +16,13 @@ def quiet_classes(P: Kernel, taken: Array, waited: Array) -> Array | None:
     """
     work = np.zeros((7, P.N), np.int64)
     return work[0] if _label(P.offsets, P.succ, taken, waited, work) else None
+
+
+def soonest_returns(P: Kernel, taken: Array) -> Array:
+    """(N,) for each state, a number of steps in fewer than which these pairs cannot lead back to it."""
+    work = np.zeros((3, P.N), np.int64)
+    _look_back(P.offsets, P.succ, taken, work)
+    return work[0]
 
 
 def reachable(P: Kernel, start: int) -> Array:
@@ -71,3 +80,23 @@ def _label(offsets: Array, succ: Array, taken: Array, waited: Array, work: Array
         low[x] = -1 if leaks[label[x]] else label[x]
         found |= low[x] >= 0
     return found
+
+
+@compiled
+def _look_back(offsets: Array, succ: Array, taken: Array, work: Array) -> None:
+    """A short breadth-first search from each state, which leaves the depth that it reached in ``work[0]``."""
+    N, K = taken.shape
+    depth, queue, seen_from = work[0], work[1], work[2]
+    for x in range(N):
+        depth[x], queue[0], done, level, found, looks = 1, x, 0, 1, 1, LOOKS
+        while done < found and looks > 0:
+            if done == level:
+                depth[x], level, looks = depth[x] + 1, found, looks - 10
+            y = queue[done]
+            done += 1
+            for a in range(K):
+                for e in range(offsets[y * K + a], offsets[y * K + a + taken[y, a]]):
+                    looks = 0 if succ[e] == x else looks - 1
+                    if succ[e] != x and seen_from[succ[e]] != x + 1:
+                        seen_from[succ[e]], queue[found] = x + 1, succ[e]
+                        found += 1

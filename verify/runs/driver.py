@@ -14,7 +14,7 @@ from verify.base.work import spend
 from verify.engines.base import STEP_LIMIT, Engine, Order, OutOfReach
 from verify.engines.step import StepEngine
 from verify.mdp.core import MDP
-from verify.runs.classes import quiet_classes
+from verify.runs.classes import quiet_classes, soonest_returns
 from verify.runs.instrument import lookahead
 from verify.runs.packed import packed
 from verify.runs.tally import Tally
@@ -40,8 +40,8 @@ def first_state(mdp: MDP, seed: int) -> tuple[int, np.random.Generator]:
 class Driver:
     """Iterate for the records of one run, which lasts ``steps`` steps or else until it is settled.
 
-    A record also ends where the instruments need it to: when a pair comes within ``margin`` visits of
-    giving the agent control, and before a batch that a watcher wants is lost. A margin of 0 turns both off.
+    A record also ends where the instruments need it to: before a pair could give the agent control within
+    ``margin`` steps, and before a batch that a watcher wants is lost. A margin of 0 turns both off.
     """
 
     def __init__(
@@ -54,6 +54,7 @@ class Driver:
         self._nowhere = np.zeros(mdp.N, dtype=bool)
         self.t, self.x = 0, x
         self._work_of_a_walk = 110 + 3 * mdp.N + len(mdp.reward) * (3 if agent.setting.exact else 0.15)
+        self._reserve: Array | int = margin  # visits to a state that take ``margin`` steps or more
         self._weights: Array = np.zeros(0)  # as the agent last gave them
         self._idle: Array | None = (
             None  # the closed classes that the agent is done with, if the run may settle
@@ -70,7 +71,7 @@ class Driver:
             if self.t == STEP_LIMIT:
                 raise OutOfReach(f"the run reached the limit of {STEP_LIMIT:.0e} steps")
             far = self._wait > self._margin
-            wait, room = np.where(far, self._wait - self._margin, self._wait), self._room(watched)
+            wait, room = self._wait - far * self._reserve, self._room(watched)
             np.copyto(wait, room, where=watched & ((wait == 0) | (room < wait)))
             budget = (self._steps or STEP_LIMIT) - self.t
             order = Order(self.x, self._float_policy, wait, halt, budget, self._tally.filled)
@@ -162,6 +163,8 @@ class Driver:
         if not (valid and weights.any(axis=1).all()):
             raise ValueError("the agent's policy must give each state's actions weights from 0 up, not all 0")
         self._weights, self._taken = weights.copy(), np.ascontiguousarray(weights > 0)
+        if self._margin and not self._agent.every_step:
+            self._reserve = -(-self._margin // soonest_returns(self._P, self._taken))[:, None]
         weights = rationals(weights) if self._agent.setting.exact else weights
         policy = weights / weights.sum(axis=1, keepdims=True)
         self._float_policy = np.ascontiguousarray(policy, dtype=float)

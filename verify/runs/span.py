@@ -57,6 +57,8 @@ class Span:
 
     def count(self, mask: Array) -> Number:
         """How many of its steps fall in a mask of states, (N,), or of pairs, (N, K)."""
+        if not np.count_nonzero(mask):
+            return 0
         return self._total(mask.take(self._sources if mask.ndim == 1 else self._pairs))
 
     def count_steps(self, test: Any) -> Number:
@@ -86,11 +88,8 @@ class Span:
 
     def losing(self, loss: Number) -> Bracket:
         """The steps at which the agent's own value is below V* − loss."""
-        s, (low, high) = self._run.setting, self.value
-        line = self._run.optimal.V - loss
-        blur = 4 * s.tolerance * max(1, s.rmax / (1 - s.gamma) / s.vmax)
-        x = self._sources
-        return Bracket(self._total((high < line - blur)[x]), self._total((low < line + blur)[x]))
+        (low, high), (sure, maybe) = self.value, self._run.brackets.line(loss)
+        return Bracket(self.count(high < sure), self.count(low < maybe))
 
     def __getattr__(self, name: str) -> Any:
         return borrowed(() if name[0] == "_" else self._measured, name, "span")
@@ -105,12 +104,12 @@ class Span:
 
     @property
     def _sources(self) -> Array:
-        return self._pairs // self._run.mdp.K
+        return self._run.mdp.P._source[self._stretch.edges]
 
     def _total(self, by_edge: Array) -> Number:
         if self.steps == math.inf:
             return math.inf if by_edge.any() else 0
-        return int(self._stretch.counts[by_edge].sum())
+        return int(self._stretch.counts.dot(by_edge))
 
 
 def each_once(edges: Array) -> Stretch:

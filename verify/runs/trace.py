@@ -63,7 +63,7 @@ class Record:
     x: int  # where it starts
     stretch: Stretch | Packed
     belief: Belief  # throughout
-    near: Array  # the policy's pairs that may give the agent control within ``margin`` visits
+    near: Array  # the policy's pairs that may give the agent control within ``margin`` steps
     after: Belief
     update: Update | None  # at its last step
     watched: tuple[Watched, ...]  # those that filled within it
