@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Real
 from typing import Any, TypeAlias, Unpack
 
@@ -31,6 +31,8 @@ from verify.mdp.options import parse_options
 AgentSpec: TypeAlias = str | type[Agent]
 
 WITH_OPTIONS = re.compile(r"(.*)(:[^:]*=[^:]*)")
+
+_signature = lru_cache(inspect.signature)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +100,7 @@ def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -
     where, suffix = split_options(spec)
     cls, options = _find(where, paper), parse_options(suffix[1:])
     try:
-        inspect.signature(cls).bind(None, **options)
+        _signature(cls).bind(None, **options)
     except TypeError as error:
         raise InputError(f"the agent {where} {error}") from None
     return AgentKind(_name(cls, paper) + suffix, cls, options, paper)
@@ -164,7 +166,7 @@ def _checked(cls: Any, where: str) -> type[Agent]:
 
 def _takes(function: Any, count: int) -> bool:
     try:
-        inspect.signature(function).bind(*range(count))
+        _signature(function).bind(*range(count))
     except TypeError:
         return False
     return True

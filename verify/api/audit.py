@@ -13,9 +13,11 @@ from verify.api.result import Audit
 from verify.audits import assembly, selection
 from verify.audits.causes import causes
 from verify.audits.evidence import gather
+from verify.audits.forecast import forecast
 from verify.audits.loading import ClaimSource
-from verify.audits.plan import PROFILES
+from verify.audits.plan import PROFILES, user_groups
 from verify.audits.records import NamedMDP, Report
+from verify.base.console import note
 from verify.base.errors import InputError
 from verify.base.files import FORMAT
 from verify.base.options import between, whole
@@ -78,7 +80,11 @@ def audit(
         check_figures(chosen[0].paper)
     workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress)
 
-    plan = replace(PROFILES[profile], search=effort * PROFILES[profile].search)
+    plan = PROFILES[profile]
+    plan = replace(plan, search=effort * plan.search, size=int(max(1, effort) * plan.size))
+    for group in user_groups(chosen, named, base, plan) if progress else ():
+        if cost := forecast(group, plan):
+            note(cost)
     found = gather(chosen, named, base, plan, workers, search_only)
     witnesses, budget = assembly.name_witnesses(found), assembly.error_budget(chosen, found)
     entries = assembly.entries(chosen, found, budget)

@@ -53,8 +53,10 @@ def run(
     """
     from verify.agents.load import load_agent
     from verify.base.ownership import require_replaceable
+    from verify.cli.first_use import compile_ahead
     from verify.parallel.workers import Workers
     from verify.runs.settling import require_settling
+    from verify.runs.start import choose_engine
 
     if save and runs > 1:
         raise InputError("--save holds one run: leave out --runs")
@@ -65,6 +67,8 @@ def run(
             problem, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties,
             reading=reading, learn_rewards=learn_rewards,
         )  # fmt: skip
+        if choose_engine(kind, steps, engine) == "leap":
+            compile_ahead()
         require_settling(kind, steps)
     tasks = [(problem, kind, setting, steps, engine, seed + i, save) for i in range(runs)]
     summaries = Workers(jobs, progress=runs > 1).map(_summary, tasks, "Running")

@@ -1,12 +1,14 @@
 """The built-in MDPs. Each family is a function whose keywords are the keys of its spec."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from inspect import signature
+from functools import cache, lru_cache
+from inspect import Parameter, signature
 
 import numpy as np
 
 from verify.base.errors import InputError
+from verify.base.kernel import Kernel
 from verify.mdp.build import Edge, from_columns
 from verify.mdp.core import MDP
 from verify.mdp.hard import halves, rare_doors
@@ -139,7 +141,7 @@ FAMILIES = {family.__name__.replace("_", "-"): family for family in _ALL}
 
 def from_family(family: str, options: dict[str, object], *, name: str) -> MDP:
     """Call a family, once the options' keys and types match its signature."""
-    parameters = signature(FAMILIES[family]).parameters
+    parameters = _parameters(family)
     arguments: dict[str, float] = {}
     for key, value in options.items():
         if key not in parameters:
@@ -148,7 +150,20 @@ def from_family(family: str, options: dict[str, object], *, name: str) -> MDP:
         if not isinstance(value, int | float) or (whole and value != int(value)):
             raise InputError(f"{key} must be a {'whole number' if whole else 'number'}, not {value!r}")
         arguments[key] = int(value) if whole else value
-    return replace(FAMILIES[family](**arguments), name=name)
+    built = _built(family, **arguments)
+    P = Kernel(built.K, built.P.offsets.copy(), built.P.succ.copy(), built.P.prob.copy())
+    return replace(built, P=P, reward=built.reward.copy(), start=built.start.copy(), name=name)
+
+
+@cache
+def _parameters(family: str) -> Mapping[str, Parameter]:
+    return signature(FAMILIES[family]).parameters
+
+
+@lru_cache(maxsize=2, typed=True)
+def _built(family: str, **arguments: float) -> MDP:
+    """A loop over seeds names one MDP again and again. Each caller gets a copy, which it may spoil."""
+    return FAMILIES[family](**arguments)
 
 
 def _build(edges: Iterable[Edge], states: Sequence, actions: Sequence, start: Start | None = None) -> MDP:

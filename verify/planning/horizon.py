@@ -17,10 +17,10 @@ def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float,
     width = 1 if len(succ) == n else n  # of a row, in any power of the chain
     stepping, squaring = H * (len(succ) + 2 * n), int(H).bit_length() * n * (width**2 + 8)
     if squaring < stepping and width <= DENSE:
-        spend(25 + squaring / 1500)
+        spend(30 + squaring / 1500)
         _backups(edges, succ, prob, reward, gamma, V, H, max(n * width, len(succ)))
         return
-    spend(25 + stepping / 1500)
+    spend(30 + stepping / 1500)
     chunk = max(1, CHUNK // len(succ))
     for done in range(0, H, chunk):
         if _backups(edges, succ, prob, reward, gamma, V, min(chunk, H - done), 0):

@@ -20,9 +20,10 @@ def quiet_classes(P: Kernel, taken: Array, waited: Array) -> Array | None:
 
 def soonest_returns(P: Kernel, taken: Array) -> Array:
     """(N,) for each state, a number of steps in fewer than which these pairs cannot lead back to it."""
-    work = np.zeros((3, P.N), np.int64)
-    _look_back(P.offsets, P.succ, taken, work)
-    return work[0]
+    used = taken.take(P.pair).nonzero()[0]
+    work = np.zeros((3, P.N + 2), np.int64)
+    _look_back(used.searchsorted(P.offsets[:: P.K]), P.succ[used], work)
+    return work[0, : P.N]
 
 
 def reachable(P: Kernel, start: int) -> Array:
@@ -83,20 +84,17 @@ def _label(offsets: Array, succ: Array, taken: Array, waited: Array, work: Array
 
 
 @compiled
-def _look_back(offsets: Array, succ: Array, taken: Array, work: Array) -> None:
+def _look_back(first: Array, succ: Array, work: Array) -> None:
     """A short breadth-first search from each state, which leaves the depth that it reached in ``work[0]``."""
-    N, K = taken.shape
     depth, queue, seen_from = work[0], work[1], work[2]
-    for x in range(N):
+    for x in range(len(first) - 1):
         depth[x], queue[0], done, level, found, looks = 1, x, 0, 1, 1, LOOKS
-        while done < found and looks > 0:
+        while done < found and looks > 0 and seen_from[x] != x + 1:
             if done == level:
                 depth[x], level, looks = depth[x] + 1, found, looks - 10
-            y = queue[done]
-            done += 1
-            for a in range(K):
-                for e in range(offsets[y * K + a], offsets[y * K + a + taken[y, a]]):
-                    looks = 0 if succ[e] == x else looks - 1
-                    if succ[e] != x and seen_from[succ[e]] != x + 1:
-                        seen_from[succ[e]], queue[found] = x + 1, succ[e]
-                        found += 1
+            y = np.uint64(queue[done])
+            done, looks = done + 1, looks - (first[y + np.uint64(1)] - first[y])
+            for e in range(np.uint64(first[y]), np.uint64(first[y + np.uint64(1)])):
+                queue[np.uint64(found)], z = succ[e], np.uint64(succ[e])
+                found += seen_from[z] != x + 1
+                seen_from[z] = x + 1

@@ -53,7 +53,7 @@ class Driver:
         self._blank = optimistic_model(agent.setting)
         self._nowhere = np.zeros(mdp.N, dtype=bool)
         self.t, self.x = 0, x
-        self._work_of_a_walk = 110 + 3 * mdp.N + len(mdp.reward) * (3 if agent.setting.exact else 0.15)
+        self._work_of_a_walk = 60 + 3.5 * mdp.N + len(mdp.reward) * (3 if agent.setting.exact else 0.12)
         self._reserve: Array | int = margin  # visits to a state that take ``margin`` steps or more
         self._weights: Array = np.zeros(0)  # as the agent last gave them
         self._idle: Array | None = (

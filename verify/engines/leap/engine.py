@@ -65,7 +65,7 @@ class LeapEngine:
             self._risk += risk
             self._roundings += surprises * (len(chain.pair) + 1)
         else:
-            price = 1 + int(self._price * 16 * len(chain.head))
+            price = 1 + int(self._price * 10 * len(chain.head))
             outcome, plain, bagged = walk_through_stacks(*task, self._base, self._rate, *self._storage, price)
             self._roundings += bagged * self._widest
         self._risk += plain * self._widest * UNIT

@@ -38,17 +38,25 @@ def balance(dice: Dice, chain: Chain, piles: Piles, base: int, excess: Array) ->
 
 @kernel
 def _even_out(dice: Dice, chain: Chain, piles: Piles, base: int, excess: Array) -> None:
-    """Send each spare arrival on by unused cards, then each missing one by taking used cards back."""
-    for pile, sign in ((UNUSED, 1), (USED, -1)):
+    """Send spare arrivals on by unused cards, and missing ones by taking used cards back, until they meet.
+
+    The two kinds take turns, with ever longer moves. One that stood at a rare node would seldom be met.
+    """
+    reach, pile, idle = 4, UNUSED, 0
+    while idle < 2:
+        sign, idle = 1 if pile == UNUSED else -1, idle + 1
         for origin in range(len(excess)):
             while origin != base and sign * excess[origin] > 0:
-                v = origin
-                while v != base and sign * excess[v] > 0:
+                v, idle = origin, 0
+                for _ in range(reach):
                     if is_full(piles):
                         return
                     excess[v] -= sign
                     v = chain.head[turn(dice, chain, piles, v, pile)]
                     excess[v] += sign
+                    if v == base or sign * excess[v] <= 0:
+                        break
+        reach, pile = min(4 * reach, 2**40), 1 - pile
 
 
 @kernel

@@ -25,7 +25,7 @@ MAX_ROUNDS = 2000
 STAGE = 2.0  # the base stops this many roots short of its limit, so that most corrections go forward
 LAST_STAGE = 200  # excursions, of which it takes all at once
 RARE = 30  # steps for each node of the chain. A node that is entered less often than this is no base
-IMBALANCE = 3.5  # the mean excess of a node at which cards are better turned one by one
+IMBALANCE = 6.0  # the mean excess of a node at which cards are better turned one by one
 
 
 @entry
