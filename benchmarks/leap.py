@@ -1,7 +1,6 @@
 """The leap engine beside the step engine, in whole runs of Mormax with every instrument on.
 
-    python benchmarks/leap.py           the ratios, in about half a minute
-    python benchmarks/leap.py --sizes   also ever larger random MDPs, until one takes over a minute
+    python benchmarks/leap.py        about half a minute
 
 Times are CPU times, after compiling. The exit status is 1 if a ratio misses its target.
 """
@@ -18,7 +17,6 @@ from verify.engines.base import STEP_LIMIT, Order
 from verify.engines.leap import LeapEngine
 
 STEPS = 10**8  # timed on the step engine; its cost is linear in them
-SIZES = [128, 256, 384, 448, 512, 640, 768, 1000]
 RANDOM = {"gamma": 0.9, "epsilon": 0.1}
 
 
@@ -75,19 +73,9 @@ def one_walk(mdp: verify.MDP, walks: int) -> None:
     print(f"one walk on {mdp.name}: {(time.process_time() - began) / walks * 1e3:.3f} ms")
 
 
-def largest() -> None:
-    for n in SIZES:
-        seconds, run = timed(random_mdp(n), engine="leap", **RANDOM)
-        print(f"N = {n:<4} {describe(seconds, run)}", flush=True)
-        if seconds > 60 or not run.settled:
-            return
-
-
 if __name__ == "__main__":
     river = verify.load_mdp("riverswim")
     met = [against_steps(river, 1e8), against_steps(random_mdp(64), 2e9, **RANDOM)]
     for mdp, walks in [(river, 5000), (random_mdp(64), 500), (random_mdp(1000), 100), (random_mdp(5000), 20)]:
         one_walk(mdp, walks)
-    if "--sizes" in sys.argv:
-        largest()
     sys.exit(not all(met))

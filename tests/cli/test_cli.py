@@ -170,3 +170,10 @@ def test_output_in_an_encoding_that_lacks_our_signs(tmp_path, encoding, label):
     (tmp_path / "m.csv").write_text("s,a,sp,p,r\nusé,go,usé,1,1\n", encoding="utf-8")
     assert label in command(tmp_path, "solve", "m.csv", PYTHONIOENCODING=encoding).decode(encoding)
     assert b"gamma = 0.95" in command(tmp_path, "run", "coin", "--jobs", "1", PYTHONIOENCODING=encoding)
+
+
+def test_the_first_run_says_that_it_compiles_and_the_second_need_not(tmp_path):
+    command, env = [sys.executable, "-m", "verify", "run", "chain"], {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first, second = (subprocess.run(command, env=os.environ | env, capture_output=True) for _ in range(2))
+    assert first.stderr.startswith(b"Compiling") and second.stderr == b""
+    assert first.stdout == second.stdout != b""

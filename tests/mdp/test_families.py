@@ -84,3 +84,10 @@ def test_a_random_mdp_depends_on_its_seed_alone():
     first, again, other = (load_mdp(f"random:n=9,k=3,successors=4,seed={seed}") for seed in (1, 1, 2))
     assert (first.N, first.K, set(first.P.sizes)) == (9, 3, {4})
     assert edges_of(first) == edges_of(again) != edges_of(other)
+
+
+def test_changing_a_loaded_family_does_not_change_the_next():
+    spoiled = load_mdp("chain")
+    spoiled.reward[:] = spoiled.P.prob[:] = spoiled.start[:] = 0
+    fresh = load_mdp("chain")
+    assert (fresh.R.max(), fresh.start.sum()) == (pytest.approx(8.4), 1)

@@ -6,7 +6,7 @@ import pytest
 from tests.planning.cases import best_of_all_policies, dense, exactly, policy_values, random_kernel
 from verify.base.kernel import Kernel
 from verify.mdp.load import load_mdp
-from verify.planning import evaluate, path_bound, solve, truncated
+from verify.planning import evaluate, path_bound, solve, truncated, truncated_each
 
 HALF = Fraction(1, 2)
 
@@ -146,3 +146,16 @@ def test_nonsense_raises_and_is_never_a_value():
         solve(mdp.P, mdp.R, 0.5, np.zeros(3))
     with pytest.raises(ValueError, match="no action"):
         evaluate(mdp.P, mdp.R, 0.5, np.zeros((2, 1)))
+
+
+@pytest.mark.parametrize("spec", ["riverswim", "lock:n=30", "random:n=60,k=2", "ring:n=19"])
+@pytest.mark.parametrize(("gamma", "H"), [(0.5, 37), (0.99, 600), (1, 1001)])
+def test_two_tables_over_a_long_horizon_match_dense_backups(spec, gamma, H):
+    """Some of these chains are squared, and the others backed up step by step."""
+    P, rng = load_mdp(spec).P, np.random.default_rng(H)
+    R, final, stop = rng.random((2, P.N, P.K)), rng.random((2, P.N)), rng.random((P.N, P.K)) < 0.03
+    policy = np.eye(P.K)[rng.integers(P.K, size=P.N)]
+    moves, V = np.einsum("xa,xay->xy", policy * ~stop, dense(P).astype(float)), final
+    for _ in range(H):
+        V = (policy * R).sum(axis=2) + gamma * V @ moves.T
+    assert truncated_each(P, R, gamma, policy, H, final, stop) == pytest.approx(V, rel=1e-12)

@@ -21,7 +21,7 @@ def forecast(group: Group, profile: Profile) -> str | None:
     mdp = cast(MDPScenario, group.scenario).mdp
     pairs, edges = mdp.R.size, len(mdp.reward)
     events = EVENTS_A_PAIR * pairs
-    size = events * (1.3 * pairs + edges / 8)  # of a whole run's trace
+    size = events * (500 + 1.2 * pairs + edges / 8)  # of a whole run's trace
     share = min(1, profile.size / size)
     checks = sum(len(claims) for claims, _ in tasks)
     seconds = share * events * edges * (RUNNING * len(agents) * len(tasks) + CHECKING * checks)

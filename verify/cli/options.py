@@ -70,7 +70,9 @@ Start = Annotated[
 Encoding = Annotated[
     str | None, Option("--encoding", metavar="NAME", help="Of a text file, such as cp1252. [default: utf-8]")
 ]
-Effort = Annotated[float, Option("--effort", metavar="X", help="Multiply the search's work for each claim.")]
+Effort = Annotated[
+    float, Option("--effort", metavar="X", help="Multiply the search's work, and the room for a run.")
+]
 Seed = Annotated[int, Option("--seed", help="One seed gives one result, whatever --jobs is.")]
 Jobs = Annotated[int | None, Option("--jobs", help="Processes to use. [default: every core]")]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")]

@@ -1,5 +1,7 @@
 """A chain's values over H steps, in floats, for two columns of rewards at once."""
 
+from operator import index
+
 import numpy as np
 from numba import njit
 
@@ -13,10 +15,10 @@ DENSE = 200  # the most states of a chain whose powers may fill up
 
 def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int) -> None:
     """Make H backups in V. Where that is quicker, the chain is squared to take many steps at once."""
-    n = len(V)
+    n, H = len(V), index(H)
     width = 1 if len(succ) == n else n  # of a row, in any power of the chain
-    stepping, squaring = H * (len(succ) + 2 * n), int(H).bit_length() * n * (width**2 + 8)
-    if squaring < stepping and width <= DENSE:
+    stepping, squaring = H * (len(succ) + 2 * n), H.bit_length() * n * (width**2 + 8)
+    if squaring < stepping and width <= DENSE and H < 2**63:
         spend(30 + squaring / 1500)
         _backups(edges, succ, prob, reward, gamma, V, H, max(n * width, len(succ)))
         return

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Bracket, Number
+from verify.base.arithmetic import Array, Bracket
 from verify.mdp.core import MDP
 from verify.planning import Solution, evaluate, solve, truncated_each
 from verify.runs.trace import Belief
@@ -24,19 +24,11 @@ class Brackets:
 
     def __init__(self, mdp: MDP, setting: Setting, margin: int) -> None:
         self._mdp, self._gamma, self._margin = mdp, setting.gamma, margin
-        self._blur = 4 * setting.tolerance * max(1, setting.rmax / (1 - setting.gamma) / (setting.vmax or 1))
         self._recent: dict[Any, Bracket] = {}
 
     @cached_property
     def optimal(self) -> Solution:
         return solve(self._mdp.P, self._mdp.R, self._gamma)
-
-    def line(self, loss: Number) -> Bracket:
-        """V* − loss, give or take the rounding of a value."""
-        if loss not in self._recent:
-            line = self.optimal.V - loss
-            self._recent[loss] = Bracket(line - self._blur, line + self._blur)
-        return self._recent[loss]
 
     def value(self, belief: Belief, near: Array) -> Bracket:
         """The agent's own value."""

@@ -88,8 +88,10 @@ class Span:
 
     def losing(self, loss: Number) -> Bracket:
         """The steps at which the agent's own value is below V* − loss."""
-        (low, high), (sure, maybe) = self.value, self._run.brackets.line(loss)
-        return Bracket(self.count(high < sure), self.count(low < maybe))
+        s, (low, high) = self._run.setting, self.value
+        line = self._run.optimal.V - loss
+        blur = 4 * s.tolerance * max(1, s.rmax / (1 - s.gamma) / s.vmax)
+        return Bracket(self.count(high < line - blur), self.count(low < line + blur))
 
     def __getattr__(self, name: str) -> Any:
         return borrowed(() if name[0] == "_" else self._measured, name, "span")
