@@ -6,7 +6,8 @@ import pytest
 from tests.planning.cases import best_of_all_policies, dense, exactly, policy_values, random_kernel
 from verify.base.kernel import Kernel
 from verify.mdp.load import load_mdp
-from verify.planning import evaluate, path_bound, solve, truncated, truncated_each
+from verify.planning import evaluate, path_bound, solve, truncated
+from verify.planning.values import truncated_each
 
 HALF = Fraction(1, 2)
 

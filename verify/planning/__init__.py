@@ -1,5 +1,5 @@
 """Optimal values and policies' values, in floats or, for a kernel of fractions, exactly."""
 
-from verify.planning.values import Solution, evaluate, path_bound, solve, truncated, truncated_each
+from verify.planning.values import Solution, evaluate, path_bound, solve, truncated
 
-__all__ = ["Solution", "evaluate", "path_bound", "solve", "truncated", "truncated_each"]
+__all__ = ["Solution", "evaluate", "path_bound", "solve", "truncated"]

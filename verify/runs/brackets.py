@@ -13,7 +13,8 @@ import numpy as np
 from verify.agents.setting import Setting
 from verify.base.arithmetic import Array, Bracket
 from verify.mdp.core import MDP
-from verify.planning import Solution, evaluate, solve, truncated_each
+from verify.planning import Solution, evaluate, solve
+from verify.planning.values import truncated_each
 from verify.runs.trace import Belief
 
 KEPT = 10**6  # states, over all the brackets that are kept

@@ -40,7 +40,9 @@ def test_every_refuted_claim_of_the_paper_has_a_repair():
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("id", "vmax"), [("lemma-5", None), ("theorem-1", "tight")])
 def test_the_search_finds_these_with_no_example(id, vmax, seed):
-    (witness,) = verify.audit(only=id, search_only=True, vmax=vmax, seed=seed).witnesses.values()
+    """The default profile finds Theorem 1's on about nine seeds in ten."""
+    result = verify.audit(only=id, search_only=True, profile="full", vmax=vmax, seed=seed)
+    (witness,) = result.witnesses.values()
     assert verify.replay(witness).confirmed
     assert len(witness["case"]["mdp"]["states"]) <= 3
 
@@ -58,9 +60,10 @@ def test_an_unlucky_batch_breaks_eq_1_off_both_failure_events():
 
 @pytest.mark.parametrize("case", examples.CHANGING_NICE_SET)
 def test_a_pair_leaves_the_nice_set_and_enters_it_again(case):
-    run = run_example(case, paper)
-    moves = np.diff([run.nice(now).ravel().astype(int) for now in run.beliefs], axis=0).T
-    assert any(move[move != 0].tolist()[:3] == [1, -1, 1] for move in moves)
+    """With wide rows it does so in a little over half of the runs."""
+    runs = [run_example(case, paper, seed=seed) for seed in range(20)]
+    moves = [np.diff([run.nice(now).ravel().astype(int) for now in run.beliefs], axis=0).T for run in runs]
+    assert sum(any(move[move != 0].tolist()[:3] == [1, -1, 1] for move in each) for each in moves) >= 5
 
 
 @pytest.mark.parametrize(
