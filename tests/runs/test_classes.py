@@ -4,7 +4,7 @@ import numpy as np
 
 from tests.oracles.mdps import small_mdp
 from verify import load_mdp
-from verify.runs.classes import quiet_classes, reachable, soonest_returns
+from verify.runs.classes import Moves, reachable
 
 
 def closure(P, taken):
@@ -20,7 +20,7 @@ def test_classes_agree_with_the_transitive_closure():
         P = small_mdp(rng, rng.randint(1, 9), 2, successors=rng.randint(1, 2)).P
         taken = np.array(rng.choices([[True, False], [False, True], [True, True]], [4, 4, 1], k=P.N))
         waited = np.array(rng.choices([True, False], [1, 5], k=2 * P.N)).reshape(-1, 2)
-        leads, labels = closure(P, taken), quiet_classes(P, taken, waited)
+        leads, labels = closure(P, taken), Moves(P, taken).quiet_classes(waited & taken)
         quiet = [leads[leads[x], x].all() and not (waited & taken)[leads[x]].any() for x in range(P.N)]
         assert (labels is not None) == any(quiet)
         for x in range(P.N) if any(quiet) else ():
@@ -37,9 +37,9 @@ def test_the_soonest_returns_agree_with_the_powers_of_the_graph():
         step[P.pair[used] // P.K, P.succ[used]] = 1
         back = np.array([np.linalg.matrix_power(step, n).diagonal() > 0 for n in range(1, P.N + 1)])
         returns = back.any(axis=0)
-        assert (soonest_returns(P, taken)[returns] == back.argmax(axis=0)[returns] + 1).all()
+        assert (Moves(P, taken).soonest_returns()[returns] == back.argmax(axis=0)[returns] + 1).all()
 
 
 def test_a_long_way_back_is_not_followed_to_its_end():
     P = load_mdp("ring:n=500").P
-    assert set(soonest_returns(P, np.ones((500, 1), bool))) < set(range(10, 30))
+    assert set(Moves(P, np.ones((500, 1), bool)).soonest_returns()) < set(range(10, 30))

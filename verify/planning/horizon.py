@@ -35,47 +35,53 @@ def _backups(
 ) -> bool:
     """With ``room`` for the edges of its powers, the chain is squared, and ``reward`` is overwritten.
 
-    Returns whether the last backup changed nothing, as then neither will the rest.
+    Returns whether it met a backup that changed nothing, as then neither will the rest.
     """
-    now, spare, changed = V, np.zeros(V.shape), True
-    while H and (changed or room):
+    now, spare, is_fixed = V, np.zeros(V.shape), False
+    while H and not is_fixed:
         if room and H % 2 == 0:
             _back_up(edges, succ, prob, reward, gamma, reward, spare)
             reward, spare = spare, reward
             edges, succ, prob = _squared(edges, succ, prob, room)
             gamma, H = gamma * gamma, H // 2
         else:
-            changed = _back_up(edges, succ, prob, reward, gamma, now, spare)
+            _back_up(edges, succ, prob, reward, gamma, now, spare)
             now, spare, H = spare, now, H - 1
+            x = 0
+            while not room and x < len(V) and now[x, 0] == spare[x, 0] and now[x, 1] == spare[x, 1]:
+                x += 1
+            is_fixed = x == len(V)
     for x in range(len(V)):
         V[x, 0], V[x, 1] = now[x, 0], now[x, 1]
-    return not changed
+    return is_fixed
 
 
 @njit(no_cfunc_wrapper=True, fastmath={"contract"})
 def _back_up(
     edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, new: Array
-) -> bool:
-    """Put the backup of V in ``new``, and say whether they differ."""
-    changed, e, flat = False, np.uint64(0), V.ravel()
-    for x in range(len(V)):
+) -> None:
+    """Put the backup of V in ``new``. Flat arrays and unsigned indices make this a third quicker."""
+    V, new, reward = V.ravel(), new.ravel(), reward.ravel()
+    e, one = np.uint64(0), np.uint64(1)
+    for x in range(len(edges) - 1):
         first = second = 0.0
         end = np.uint64(edges[x + 1])
         while e < end:
-            first += prob[e] * flat[np.uint64(2 * succ[e])]
-            second += prob[e] * flat[np.uint64(2 * succ[e] + 1)]
-            e += np.uint64(1)
-        first, second = reward[x, 0] + gamma * first, reward[x, 1] + gamma * second
-        changed = changed or first != V[x, 0] or second != V[x, 1]
-        new[x, 0], new[x, 1] = first, second
-    return changed
+            y = np.uint64(2 * succ[e])
+            first, second, e = first + prob[e] * V[y], second + prob[e] * V[y + one], e + one
+        y = np.uint64(2 * x)
+        new[y], new[y + one] = reward[y] + gamma * first, reward[y + one] + gamma * second
 
 
 @njit(no_cfunc_wrapper=True)
 def _squared(edges: Array, succ: Array, prob: Array, room: int) -> tuple[Array, Array, Array]:
     """The chain of two steps."""
-    first, place = np.zeros(len(edges), np.int64), np.zeros(len(edges), np.int64)
     to, weight, n = np.zeros(room, np.int64), np.zeros(room), 0
+    if room == len(edges) - 1:  # Each state has one successor.
+        for x in range(room):
+            to[x], weight[x] = succ[np.uint64(succ[x])], prob[x] * prob[np.uint64(succ[x])]
+        return edges, to, weight
+    first, place = np.zeros(len(edges), np.int64), np.zeros(len(edges), np.int64)
     for x in range(len(edges) - 1):
         for e in range(edges[x], edges[x + 1]):
             for f in range(edges[succ[e]], edges[succ[e] + 1]):

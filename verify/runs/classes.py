@@ -9,21 +9,32 @@ from verify.base.kernel import Kernel
 LOOKS = 170  # for a way back to a state: an edge takes one, and a step further takes ten
 
 
-def quiet_classes(P: Kernel, taken: Array, waited: Array) -> Array | None:
-    """The closed classes, under an (N, K) mask of pairs, in which no pair of ``waited`` is taken.
+class Moves:
+    """The moves between states that an (N, K) mask of pairs allows."""
 
-    Returns (N,) a label for each of their states and −1 for the others, or None if there is no such class.
-    """
-    work = np.zeros((7, P.N), np.int64)
-    return work[0] if _label(P.offsets, P.succ, taken, waited, work) else None
+    def __init__(self, P: Kernel, taken: Array) -> None:
+        used = taken.take(P.pair).nonzero()[0]
+        self._N, self._K = P.N, P.K
+        self._first, self._succ = used.searchsorted(P.offsets[:: P.K]), P.succ[used]
+        work = np.zeros((7, P.N), np.int64)
+        _label(self._first, self._succ, work)
+        self._labels = work[0]  # of each state's closed class, or −1 if it is transient
 
+    def quiet_classes(self, waited: Array) -> Array | None:
+        """(N,) a label for each state of a closed class with none of these pairs, and −1 for the others.
 
-def soonest_returns(P: Kernel, taken: Array) -> Array:
-    """(N,) for each state, a number of steps in fewer than which these pairs cannot lead back to it."""
-    used = taken.take(P.pair).nonzero()[0]
-    work = np.zeros((3, P.N + 2), np.int64)
-    _look_back(used.searchsorted(P.offsets[:: P.K]), P.succ[used], work)
-    return work[0, : P.N]
+        None if there is no such class.
+        """
+        is_busy = np.zeros(self._N + 1, dtype=bool)
+        is_busy[self._labels[waited.ravel().nonzero()[0] // self._K]] = is_busy[-1] = True
+        is_busy = is_busy[self._labels]
+        return None if np.count_nonzero(is_busy) == self._N else np.where(is_busy, -1, self._labels)
+
+    def soonest_returns(self) -> Array:
+        """(N,) for each state, a number of steps in fewer than which no path leads back to it."""
+        work = np.zeros((3, self._N + 2), np.int64)
+        _look_back(self._first, self._succ, work)
+        return work[0, : self._N]
 
 
 def reachable(P: Kernel, start: int) -> Array:
@@ -40,13 +51,13 @@ def reachable(P: Kernel, start: int) -> Array:
 
 
 @compiled
-def _label(offsets: Array, succ: Array, taken: Array, waited: Array, work: Array) -> bool:
+def _label(first: Array, succ: Array, work: Array) -> None:
     """Tarjan's search, which leaves the labels in ``work[0]``. SciPy's set-up alone would take longer."""
-    N, K = taken.shape
-    low, order, label, leaks = work[0], work[1], work[2], work[3]  # A class leaks if it is left or not quiet.
+    N = len(first) - 1
+    low, order, label, leaks = work[0], work[1], work[2], work[3]
     cursor, path, pending = work[4], work[5], work[6]
     for x in range(N):
-        order[x], label[x], cursor[x] = -1, -1, offsets[x * K]
+        order[x], label[x], cursor[x] = -1, -1, first[x]
     seen = waiting = 0
     for root in range(N):
         depth, path[0] = int(order[root] < 0), root
@@ -56,31 +67,24 @@ def _label(offsets: Array, succ: Array, taken: Array, waited: Array, work: Array
                 order[x] = low[x] = seen
                 pending[waiting] = x
                 seen, waiting = seen + 1, waiting + 1
-            a = 0
-            while a < K and not (taken[x, a] and cursor[x] < offsets[x * K + a + 1]):
-                a += 1
-            if a == K:
+            e = cursor[x]
+            if e == first[x + 1]:
                 depth -= 1
                 while low[x] == order[x] and label[x] < 0:
                     waiting -= 1
                     label[pending[waiting]] = x
                     leaks[x] |= leaks[pending[waiting]]
-                continue
-            cursor[x] = max(cursor[x], offsets[x * K + a])
-            y = succ[cursor[x]]
-            if order[y] < 0:
-                path[depth] = y
+            elif order[succ[e]] < 0:
+                path[depth] = succ[e]
                 depth += 1
-                continue
-            cursor[x] += 1
-            leaks[x] |= waited[x, a] or label[y] >= 0
-            if label[y] < 0:
-                low[x] = min(low[x], low[y])
-    found = False
+            else:
+                cursor[x] += 1
+                if label[succ[e]] < 0:
+                    low[x] = min(low[x], low[succ[e]])
+                else:
+                    leaks[x] = 1
     for x in range(N):
         low[x] = -1 if leaks[label[x]] else label[x]
-        found |= low[x] >= 0
-    return found
 
 
 @compiled

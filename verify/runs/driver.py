@@ -14,7 +14,7 @@ from verify.base.work import spend
 from verify.engines.base import STEP_LIMIT, Engine, Order, OutOfReach
 from verify.engines.step import StepEngine
 from verify.mdp.core import MDP
-from verify.runs.classes import quiet_classes, soonest_returns
+from verify.runs.classes import Moves
 from verify.runs.instrument import lookahead
 from verify.runs.packed import packed
 from verify.runs.tally import Tally
@@ -86,14 +86,14 @@ class Driver:
                     raise OutOfReach(f"the trace is full, at {len(records):,} records")
         except OutOfReach as reason:
             stopped = str(reason)
-        labels = quiet_classes(self._P, self._taken, self._awaited | self._watching.wants)
+        labels = self._moves.quiet_classes(self._awaited | (self._watching.wants & self._taken))
         forever = None if labels is None or labels[self.x] < 0 else np.flatnonzero(labels == labels[self.x])
         unfilled, departure = self._watching.unfilled(), self._engine.departure
         return Trace(start, initial, tuple(records), self._margin, forever, unfilled, stopped, departure)
 
     def _settled(self, watched: Array) -> Array:
         """(N,) the states of the closed classes in which neither the agent nor a watcher wants a pair."""
-        labels = quiet_classes(self._P, self._taken, self._awaited | watched)
+        labels = self._moves.quiet_classes(self._awaited | (watched & self._taken))
         return self._nowhere if labels is None else labels >= 0
 
     def _room(self, watched: Array) -> Array:
@@ -152,7 +152,7 @@ class Driver:
         known = old.known if old and np.array_equal(old.known, agent.known) else agent.known.copy()
         policy = old.policy if old and np.array_equal(self._weights, weights) else self._follow(weights)
         self._awaited = self._taken & (self._wait > 0)
-        self._idle = None if self._steps else quiet_classes(self._P, self._taken, self._awaited)
+        self._idle = None if self._steps else self._moves.quiet_classes(self._awaited)
         if old and Q is old.Q and known is old.known and policy is old.policy and model is old.model:
             return old
         return Belief(self.t, Q, policy, known, model)
@@ -163,8 +163,9 @@ class Driver:
         if not (valid and weights.any(axis=1).all()):
             raise ValueError("the agent's policy must give each state's actions weights from 0 up, not all 0")
         self._weights, self._taken = weights.copy(), np.ascontiguousarray(weights > 0)
+        self._moves = Moves(self._P, self._taken)
         if self._margin and not self._agent.every_step:
-            self._reserve = -(-self._margin // soonest_returns(self._P, self._taken))[:, None]
+            self._reserve = -(-self._margin // self._moves.soonest_returns())[:, None]
         weights = rationals(weights) if self._agent.setting.exact else weights
         policy = weights / weights.sum(axis=1, keepdims=True)
         self._float_policy = np.ascontiguousarray(policy, dtype=float)

@@ -57,8 +57,8 @@ class Span:
 
     def count(self, mask: Array) -> Number:
         """How many of its steps fall in a mask of states, (N,), or of pairs, (N, K)."""
-        if not np.count_nonzero(mask):
-            return 0
+        if (chosen := np.count_nonzero(mask)) in (0, mask.size):
+            return self.steps if chosen else 0
         return self._total(mask.take(self._sources if mask.ndim == 1 else self._pairs))
 
     def count_steps(self, test: Any) -> Number:
@@ -91,7 +91,8 @@ class Span:
         s, (low, high) = self._run.setting, self.value
         line = self._run.optimal.V - loss
         blur = 4 * s.tolerance * max(1, s.rmax / (1 - s.gamma) / s.vmax)
-        return Bracket(self.count(high < line - blur), self.count(low < line + blur))
+        sure, maybe = high < line - blur, low < line + blur
+        return Bracket(least := self.count(sure), least + self.count(maybe > sure))
 
     def __getattr__(self, name: str) -> Any:
         return borrowed(() if name[0] == "_" else self._measured, name, "span")

@@ -91,7 +91,9 @@ class SpanEscapes:
         sure, maybe = line * (1 + blur), line * (1 - blur)
         if s.reading != "escape":
             low, high = self.escape
-            return Bracket(span.count(low > sure), span.count(high > maybe))
+            return Bracket(
+                least := span.count(low > sure), least + span.count((high > maybe) & (low <= sure))
+            )
         return Bracket(
             span.count_steps(lambda *step: self._given(*step).low > sure),
             span.count_steps(lambda *step: self._given(*step).high > maybe),
