@@ -16,6 +16,7 @@ DENSE = 200  # the most states of a chain whose powers may fill up
 def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int) -> None:
     """Make H backups in V. Where that is quicker, the chain is squared to take many steps at once."""
     n, H = len(V), index(H)
+    reward, V = reward.view(complex).ravel(), V.view(complex).ravel()  # A pair of floats moves as one.
     width = 1 if len(succ) == n else n  # of a row, in any power of the chain
     stepping, squaring = H * (len(succ) + 2 * n), H.bit_length() * n * (width**2 + 8)
     if squaring < stepping and width <= DENSE and H < 2**63:
@@ -37,7 +38,7 @@ def _backups(
 
     Returns whether it met a backup that changed nothing, as then neither will the rest.
     """
-    now, spare, is_fixed = V, np.zeros(V.shape), False
+    now, spare, is_fixed = V, np.zeros(len(V), np.complex128), False
     while H and not is_fixed:
         if room and H % 2 == 0:
             _back_up(edges, succ, prob, reward, gamma, reward, spare)
@@ -48,11 +49,11 @@ def _backups(
             _back_up(edges, succ, prob, reward, gamma, now, spare)
             now, spare, H = spare, now, H - 1
             x = 0
-            while not room and x < len(V) and now[x, 0] == spare[x, 0] and now[x, 1] == spare[x, 1]:
+            while not room and x < len(V) and now[x] == spare[x]:
                 x += 1
             is_fixed = x == len(V)
     for x in range(len(V)):
-        V[x, 0], V[x, 1] = now[x, 0], now[x, 1]
+        V[x] = now[x]
     return is_fixed
 
 
@@ -60,17 +61,14 @@ def _backups(
 def _back_up(
     edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, new: Array
 ) -> None:
-    """Put the backup of V in ``new``. Flat arrays and unsigned indices make this a third quicker."""
-    V, new, reward = V.ravel(), new.ravel(), reward.ravel()
-    e, one = np.uint64(0), np.uint64(1)
-    for x in range(len(edges) - 1):
-        first = second = 0.0
-        end = np.uint64(edges[x + 1])
+    """Put the backup of V in ``new``. Unsigned indices make this a third quicker."""
+    e = np.uint64(0)
+    for x in range(len(V)):
+        first, second, end = 0.0, 0.0, np.uint64(edges[x + 1])
         while e < end:
-            y = np.uint64(2 * succ[e])
-            first, second, e = first + prob[e] * V[y], second + prob[e] * V[y + one], e + one
-        y = np.uint64(2 * x)
-        new[y], new[y + one] = reward[y] + gamma * first, reward[y + one] + gamma * second
+            value = V[np.uint64(succ[e])]
+            first, second, e = first + prob[e] * value.real, second + prob[e] * value.imag, e + np.uint64(1)
+        new[x] = complex(reward[x].real + gamma * first, reward[x].imag + gamma * second)
 
 
 @njit(no_cfunc_wrapper=True)

@@ -165,7 +165,9 @@ class Driver:
         self._weights, self._taken = weights.copy(), np.ascontiguousarray(weights > 0)
         self._moves = Moves(self._P, self._taken)
         if self._margin and not self._agent.every_step:
-            self._reserve = -(-self._margin // self._moves.soonest_returns())[:, None]
+            self._reserve = (
+                -(-self._margin // self._moves.soonest_returns()).repeat(self._P.K).reshape(weights.shape)
+            )
         weights = rationals(weights) if self._agent.setting.exact else weights
         policy = weights / weights.sum(axis=1, keepdims=True)
         self._float_policy = np.ascontiguousarray(policy, dtype=float)

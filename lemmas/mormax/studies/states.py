@@ -14,8 +14,8 @@ from verify.studies import Study, print_table, series, short
 
 GAMMA, EPSILON = 0.9, 0.1
 SIZES = {
-    "rare-doors": (16, 32, 64, 128, 256, 512, 1024, 2048),
-    "random": (16, 32, 64, 128, 256, 512, 1100),
+    "rare-doors": (16, 64, 256, 1024, 4096, 16384, 65536),
+    "random": (16, 32, 64, 128, 256, 512, 1024),
 }
 TITLES = {"rare-doors": "rare-doors, K = 2", "random": "random, K = 4, 3 successors"}
 
@@ -33,7 +33,7 @@ class Count(TypedDict):
 
 def main(
     study: Study,
-    largest: Annotated[int, Option("--largest", min=64, help="Leave out MDPs with more states.")] = 4096,
+    largest: Annotated[int, Option("--largest", min=64, help="Leave out MDPs with more states.")] = 65536,
     runs: Annotated[int, Option("--runs", min=1, max=10**6, help="Runs at each size.")] = 3,
 ) -> None:
     """Count mistakes at the paper's m as N grows, on rare-doors and on random MDPs.
@@ -92,6 +92,9 @@ def draw(axes: Axes, counts: list[Count]) -> None:
     axes.loglog(N, allowed, "--", color="0.35", label="Theorem 1 allows")
     axes.loglog(N, mistakes, label="one run", **series(0) | {"linestyle": "none"})
     sizes = sorted(set(N))
-    axes.set(title=f"{TITLES[counts[0]['family']]}: slope {exponent(counts):.2f}", xlabel="states N")
+    axes.set(
+        title=f"{TITLES[counts[0]['family']]}\nmistakes ÷ m grows as N to the power {exponent(counts):.2f}",
+        xlabel="states N",
+    )
     axes.set_xticks(sizes, [f"{n:.0f}" for n in sizes])
     axes.set_xticks([], minor=True)

@@ -86,11 +86,15 @@ def clear_picks(chain: Chain, limits: Array) -> None:
 
 @inlined
 def pick_arc(chain: Chain, v: int, uniform: float) -> int:
-    arc, size = chain.first[v], chain.first[v + 1] - chain.first[v]
-    while size > 1:
+    """Unsigned indices spare the test for a negative one, which would lengthen every step."""
+    arc = chain.first[np.uint64(v)]
+    size = chain.first[np.uint64(v + 1)] - arc
+    while size > 4:
         half = size >> 1
-        arc += half * (chain.cumulative[arc + half - 1] <= uniform)
+        arc += half * (chain.cumulative[np.uint64(arc + half - 1)] <= uniform)
         size -= half
+    for other in range(arc, arc + size - 1):
+        arc += chain.cumulative[np.uint64(other)] <= uniform
     return arc
 
 

@@ -46,22 +46,19 @@ def is_full(piles: Piles) -> bool:
 
 @inlined
 def peek(dice: Dice, chain: Chain, piles: Piles, v: int, pile: int) -> int:
-    """The arc on the top card of one of v's piles. The used pile must not be empty."""
+    """The arc on the top card of one of v's piles, which must not be empty."""
     cell = piles.top[v, pile]
-    if cell < 0:
-        arc = pick_arc(chain, v, uniform(dice))
-    elif piles.cells[cell, 1] >= 0:
+    if piles.cells[cell, 1] >= 0:
         return piles.cells[cell, 1]
-    else:
-        bags, bag = piles.bags, ~piles.cells[cell, 1]
-        draw, slot, below = uniform(dice) * bags[bag].real, bag, 0.0
-        for i in range(bag + 1, bag + 1 + chain.first[v + 1] - chain.first[v]):
-            slot = i if below <= draw and bags[i].real > 0 else slot
-            below += bags[i].real
-        bags[bag], bags[slot] = add(bags[bag], -1 + 0j), add(bags[slot], -1 + 0j)
-        if bags[bag].real == 0:
-            piles.top[v, pile] = piles.cells[cell, 0]
-        arc = chain.first[v] + slot - bag - 1
+    bags, bag = piles.bags, ~piles.cells[cell, 1]
+    draw, slot, below = uniform(dice) * bags[bag].real, bag, 0.0
+    for i in range(bag + 1, bag + 1 + chain.first[v + 1] - chain.first[v]):
+        slot = i if below <= draw and bags[i].real > 0 else slot
+        below += bags[i].real
+    bags[bag], bags[slot] = add(bags[bag], -1 + 0j), add(bags[slot], -1 + 0j)
+    if bags[bag].real == 0:
+        piles.top[v, pile] = piles.cells[cell, 0]
+    arc = chain.first[v] + slot - bag - 1
     _push(piles, v, pile, arc)
     return arc
 
@@ -69,8 +66,12 @@ def peek(dice: Dice, chain: Chain, piles: Piles, v: int, pile: int) -> int:
 @inlined
 def turn(dice: Dice, chain: Chain, piles: Piles, v: int, pile: int) -> int:
     """Move the top card of one of v's piles to the other, and return its arc."""
-    arc = peek(dice, chain, piles, v, pile)
-    _shift(piles, v, pile)
+    if piles.top[v, pile] < 0:  # The used pile is never empty here, so this is a card not yet drawn.
+        arc = pick_arc(chain, v, uniform(dice))
+        _push(piles, v, USED, arc)
+    else:
+        arc = peek(dice, chain, piles, v, pile)
+        _shift(piles, v, pile)
     piles.turned[arc] += 1 if pile == UNUSED else -1
     return arc
 

@@ -189,7 +189,7 @@ def _step(
         if room[v] == 0 or time == 0 or halts[chain.head[arc]]:
             last = arc
             break
-        v = chain.head[arc]
+        v = chain.head[np.uint64(arc)]
     tally(chain, piles)
     return last
 
