@@ -57,3 +57,10 @@ def test_exact_rows_sum_to_one():
     assert P.row(1, 0) == {0: Fraction(1, 10), 2: Fraction(9, 10)}
     assert sum(P.row(2, 0).values()) == 1
     assert P.floats().prob[-3:] == pytest.approx(odd, rel=1e-14)
+
+
+def test_a_large_kernels_product_is_the_dense_one():
+    rng = np.random.default_rng(0)
+    table, V = rng.dirichlet(np.ones(60), size=120), rng.normal(size=60)
+    P = Kernel.from_rows(2, [dict(enumerate(row)) for row in table])
+    assert np.allclose((P @ V).ravel(), table @ V, rtol=0, atol=1e-14)

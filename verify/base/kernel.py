@@ -12,6 +12,9 @@ from functools import cached_property
 import numpy as np
 
 from verify.base.arithmetic import Array, Number, is_exact, rationals
+from verify.base.compiled import compiled
+
+MANY = 5000  # edges, from which a compiled product pays
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +74,8 @@ class Kernel:
 
     def __matmul__(self, V: Array) -> Array:
         """(N, K) expectations P(x, a)·V."""
+        if len(self.succ) > MANY and V.shape == (self.N,) and V.dtype == self.prob.dtype == float:
+            return _expected(self.offsets, self.succ, self.prob, V.copy()).reshape(-1, self.K)
         return self.total(self.prob * V[self.succ])
 
     def with_row(self, x: int, a: int, succ: Array, prob: Array) -> Kernel:
@@ -117,3 +122,14 @@ class Kernel:
 
     def floats(self) -> Kernel:
         return Kernel(self.K, self.offsets, self.succ, self.prob.astype(float, copy=False))
+
+
+@compiled
+def _expected(offsets: Array, succ: Array, prob: Array, V: Array) -> Array:
+    means = np.zeros(len(offsets) - 1)
+    for p in range(len(means)):
+        mean = 0.0
+        for e in range(np.uint64(offsets[p]), np.uint64(offsets[p + 1])):
+            mean += prob[e] * V[np.uint64(succ[e])]
+        means[p] = mean
+    return means
