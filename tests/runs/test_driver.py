@@ -37,7 +37,7 @@ def test_walking_past_full_batches_saves_stops_and_changes_nothing_else():
     assert stops[0] < stops[1]
 
 
-@pytest.mark.parametrize("bits", [1, 16, 17, 32, 33, 40, 41, 53])
+@pytest.mark.parametrize("bits", [1, 8, 9, 16, 33, 40, 53])
 def test_a_packed_stretch_reads_as_it_was(bits):
     rng = np.random.default_rng(bits)
     edges = np.sort(rng.choice(1000, 300, replace=False))

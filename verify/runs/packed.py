@@ -1,4 +1,4 @@
-"""A long stretch in a sixth of the room. A run on 1000 states keeps some 25,000 of them."""
+"""A long stretch in an eighth of the room. A run on 1000 states keeps some 25,000 of them."""
 
 from functools import lru_cache
 
@@ -13,23 +13,21 @@ LONG = 200  # edges
 class Packed:
     """It reads as the ``Stretch`` that it was made from."""
 
-    __slots__ = ("_before", "_crossed", "_high", "_low", "_taken", "last")
+    __slots__ = ("_before", "_bytes", "_crossed", "_taken", "last")
 
     def __init__(self, stretch: Stretch) -> None:
         taken = np.zeros(stretch.edges[-1] + 1, dtype=bool)
         taken[stretch.edges] = True
         self._taken, self.last = np.packbits(taken), stretch.last
-        largest = int(stretch.counts.max())
-        self._low = stretch.counts.astype(np.uint16 if largest < 2**16 else np.uint32)  # the last 32 bits
-        high = stretch.counts >> 32 if largest >> 32 else stretch.counts[:0]
-        self._high = high.astype(np.uint8 if largest < 2**40 else np.uint32)
+        width = (int(stretch.counts.max()).bit_length() + 7) // 8
+        self._bytes = stretch.counts.astype("<i8").view(np.uint8).reshape(-1, 8).T[:width].copy()
         before = stretch.counts - stretch.tail  # few pairs go on to another batch within one stretch
         self._crossed = before.nonzero()[0]
         self._before = before[self._crossed]
 
     @property
     def size(self) -> int:
-        return 60 + (self._taken.size + self._low.nbytes + self._high.nbytes) // 8 + 2 * self._crossed.size
+        return 60 + (self._taken.size + self._bytes.size) // 8 + 2 * self._crossed.size
 
     @property
     def edges(self) -> Array:
@@ -55,7 +53,7 @@ def packed(stretch: Stretch) -> Stretch | Packed:
 
 @lru_cache(maxsize=4)
 def _unpacked(stretch: Packed) -> tuple[Array, Array]:
-    counts = stretch._low.astype(np.int64)
-    if len(stretch._high):
-        counts |= stretch._high.astype(np.int64) << 32
+    counts = np.zeros(stretch._bytes.shape[1], "<i8")
+    for place, values in enumerate(stretch._bytes):
+        counts.view(np.uint8)[place::8] = values
     return np.unpackbits(stretch._taken).view(bool).nonzero()[0], counts
