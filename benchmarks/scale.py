@@ -1,6 +1,6 @@
 """What the smallest runs and the largest cost, at the paper's m.
 
-    python benchmarks/scale.py        about 8 minutes; --no-audit leaves out the audit, which is half of that
+    python benchmarks/scale.py        about 11 minutes; --no-audit leaves out the audit, which takes 8
 
 Costs are CPU times, in steps of the step engine on RiverSwim. Each measurement has a process of its own, so
 that its peak memory is its own. The exit status is 1 if a target is missed.

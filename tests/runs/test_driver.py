@@ -1,3 +1,4 @@
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -63,6 +64,12 @@ def test_a_large_run_reads_the_same_packed_or_not(monkeypatch, tmp_path):
     whole = draw()
     assert readings(small) == readings(whole) == readings(load_run(tmp_path / "run.gz"))
     assert sum(r.size for r in small.trace.records) < sum(r.size for r in whole.trace.records) / 2
+
+
+def test_a_large_model_can_be_copied_and_changed_like_any_other():
+    last = run("lock:n=50", m=1).beliefs[40].model
+    assert (deepcopy(last).R == last.R).all()
+    assert (replace(last, R=last.R + 1).R == last.R + 1).all()
 
 
 def test_a_run_too_large_for_a_file_says_so(monkeypatch, tmp_path):

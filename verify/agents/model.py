@@ -32,16 +32,15 @@ class Model:
 
     def with_row(self, x: int, a: int, batch: Batch) -> Model:
         row = x, a, batch.succ, batch.prob, batch.reward
-        if self.R.size >= LARGE and self._revisions < REVISIONS:
-            return _Revision(self, row)
-        return with_row(self, *row)
+        if self.R.size < LARGE or self._revisions == REVISIONS:
+            return with_row(self, *row)
+        revision = object.__new__(_Revision)
+        vars(revision).update(_base=self, _row=row, _revisions=self._revisions + 1)
+        return revision
 
 
 class _Revision(Model):
     """Another model and one row. A trace keeps every model, and could not hold large ones whole."""
-
-    def __init__(self, base: Model, row: tuple[Any, ...]) -> None:
-        vars(self).update(_base=base, _row=row, _revisions=base._revisions + 1)
 
     def __getattr__(self, name: str) -> Any:
         if name not in ("P", "R"):

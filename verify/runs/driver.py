@@ -56,9 +56,7 @@ class Driver:
         self._work_of_a_walk = 60 + 3.5 * mdp.N + len(mdp.reward) * (3 if agent.setting.exact else 0.12)
         self._reserve: Array | int = margin  # visits to a state that take ``margin`` steps or more
         self._weights: Array = np.zeros(0)  # as the agent last gave them
-        self._idle: Array | None = (
-            None  # the closed classes that the agent is done with, if the run may settle
-        )
+        self._idle: Array | None = None  # the closed classes that the agent is done with
         self.belief = self._consult(None)
 
     def __iter__(self) -> Iterator[Record]:
@@ -165,9 +163,8 @@ class Driver:
         self._weights, self._taken = weights.copy(), np.ascontiguousarray(weights > 0)
         self._moves = Moves(self._P, self._taken)
         if self._margin and not self._agent.every_step:
-            self._reserve = (
-                -(-self._margin // self._moves.soonest_returns()).repeat(self._P.K).reshape(weights.shape)
-            )
+            visits = -(-self._margin // self._moves.soonest_returns())
+            self._reserve = visits.repeat(self._P.K).reshape(weights.shape)
         weights = rationals(weights) if self._agent.setting.exact else weights
         policy = weights / weights.sum(axis=1, keepdims=True)
         self._float_policy = np.ascontiguousarray(policy, dtype=float)
