@@ -27,7 +27,7 @@ figures: $(VENV)/has-gym
 	$(BIN)/mormax figures $(ARGS)
 
 bench: $(VENV)/has-bench
-	for script in benchmarks/[a-z]*.py; do $(BIN)/python $$script || exit; done
+	for script in benchmarks/[a-z]*.py; do $(BIN)/python $$script || missed=1; done; exit $${missed:-0}
 
 $(VENV)/has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet $(PINS) --editable ".[$*]"

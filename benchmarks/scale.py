@@ -81,7 +81,7 @@ def main():
     print(f"One step takes {unit * 1e9:.1f} ns.\n{'':<28}{'steps':>9}{'seconds':>10}{'peak MB':>9}")
 
     def row(name, result, more=""):
-        cost = f"{result['seconds'] / unit:9.2g}{result['seconds']:10.3g}{result['megabytes']:9.0f}"
+        cost = f"{result['seconds'] / unit:9.2e}{result['seconds']:10.3g}{result['megabytes']:9.0f}"
         print(f"{name:<28}{cost}  {more}", flush=True)
         return result
 
