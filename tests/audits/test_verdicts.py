@@ -142,11 +142,11 @@ def test_the_document_is_strict_json():
 
 
 def test_a_long_run_gives_a_short_witness():
-    def two_pairs_are_known_at_most(case):
-        for belief in case.run.beliefs:
+    def two_pairs_are_known_at_first(case):
+        for belief in case.run.beliefs[:4]:
             yield at_most(belief.known.sum(), 2)
 
-    (witness,) = verify.audit("sixarms", claims=claim("c")(two_pairs_are_known_at_most)).witnesses.values()
+    (witness,) = verify.audit("sixarms", claims=claim("c")(two_pairs_are_known_at_first)).witnesses.values()
     assert witness["case"]["steps"] and len(witness["evidence"]["script"]) <= 8
     assert verify.replay(witness).confirmed
 

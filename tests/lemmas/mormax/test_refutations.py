@@ -61,9 +61,9 @@ def test_an_unlucky_batch_breaks_eq_1_off_both_failure_events():
 @pytest.mark.parametrize("case", examples.CHANGING_NICE_SET)
 def test_a_pair_leaves_the_nice_set_and_enters_it_again(case):
     """With wide rows it does so in a little over half of the runs."""
-    runs = [run_example(case, paper, seed=seed) for seed in range(20)]
+    runs = [run_example(case, paper, seed=seed) for seed in range(100)]
     moves = [np.diff([run.nice(now).ravel().astype(int) for now in run.beliefs], axis=0).T for run in runs]
-    assert sum(any(move[move != 0].tolist()[:3] == [1, -1, 1] for move in each) for each in moves) >= 5
+    assert sum(any(move[move != 0].tolist()[:3] == [1, -1, 1] for move in each) for each in moves) >= 30
 
 
 @pytest.mark.parametrize(
