@@ -146,9 +146,10 @@ def test_a_long_run_gives_a_short_witness():
         for belief in case.run.beliefs[:4]:
             yield at_most(belief.known.sum(), 2)
 
-    (witness,) = verify.audit("sixarms", claims=claim("c")(two_pairs_are_known_at_first)).witnesses.values()
+    ours = claim("c")(two_pairs_are_known_at_first)
+    (witness,) = verify.audit("sixarms", claims=ours).witnesses.values()
     assert witness["case"]["steps"] and len(witness["evidence"]["script"]) <= 8
-    assert verify.replay(witness).confirmed
+    assert verify.replay(witness, claims=ours).confirmed
 
 
 def test_a_run_is_not_cut_where_that_would_make_the_violation():
