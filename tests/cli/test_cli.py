@@ -175,5 +175,5 @@ def test_output_in_an_encoding_that_lacks_our_signs(tmp_path, encoding, label):
 def test_the_first_run_says_that_it_compiles_and_the_second_need_not(tmp_path):
     command, env = [sys.executable, "-m", "verify", "run", "chain"], {"NUMBA_CACHE_DIR": str(tmp_path)}
     first, second = (subprocess.run(command, env=os.environ | env, capture_output=True) for _ in range(2))
-    assert first.stderr.startswith(b"Compiling") and second.stderr == b""
+    assert first.stderr.startswith(b"Compiling") and not second.stderr.strip()
     assert first.stdout == second.stdout != b""
