@@ -26,7 +26,9 @@ def compile_ahead() -> None:
             build_plan(build_chain(*CHAIN), 100)
             solve(LOOP, ONE, 0.5)
             truncated(LOOP, ONE, 0.5, ONE, 1)
-            Moves(LOOP, ONE > 0).soonest_returns()
+            moves = Moves(LOOP, ONE > 0)
+            moves.quiet_classes(ONE > 0)
+            moves.soonest_returns()
             if second.process:
                 second.process.wait()
         finally:

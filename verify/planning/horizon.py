@@ -21,7 +21,7 @@ def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float,
     stepping, squaring = H * (len(succ) + 2 * n), H.bit_length() * n * (width**2 + 8)
     if squaring < stepping and width <= DENSE and H < 2**63:
         spend(30 + squaring / 1500)
-        _backups(edges, succ, prob, reward, gamma, V, H, max(n * width, len(succ)))
+        _backups(edges, succ, prob, reward, gamma, V, H, n * width)
         return
     spend(30 + stepping / 1500)
     chunk = max(1, CHUNK // len(succ))

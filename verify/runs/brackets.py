@@ -45,8 +45,12 @@ class Brackets:
     def value_over(self, belief: Belief, near: Array, steps: int) -> Bracket:
         """The agent's value over its next steps alone."""
         self._require_within_margin(steps)
-        at_near = np.array([self._mdp.R, self.optimal.Q] if len(near) else [self._mdp.R])
-        return self._kept(belief, near, steps, lambda: self._follow(belief, near, steps, at_near, None))
+
+        def values() -> Array:
+            at_near = np.array([self._mdp.R, self.optimal.Q] if len(near) else [self._mdp.R])
+            return self._follow(belief, near, steps, at_near, None)
+
+        return self._kept(belief, near, steps, values)
 
     def chance_of(self, belief: Belief, near: Array, pairs: Array, steps: int) -> Bracket:
         """The chance that, within its next steps, the agent changes or takes one of these pairs."""

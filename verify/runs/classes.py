@@ -1,5 +1,7 @@
 """Where a policy can go, how soon it can come back, and where it ends up."""
 
+from functools import cached_property
+
 import numpy as np
 
 from verify.base.arithmetic import Array
@@ -16,9 +18,13 @@ class Moves:
         used = taken.take(P.pair).nonzero()[0]
         self._N, self._K = P.N, P.K
         self._first, self._succ = used.searchsorted(P.offsets[:: P.K]), P.succ[used]
-        work = np.zeros((7, P.N), np.int64)
+
+    @cached_property
+    def _labels(self) -> Array:
+        """(N,) of each state's closed class, or −1 if it is transient."""
+        work = np.zeros((7, self._N), np.int64)
         _label(self._first, self._succ, work)
-        self._labels = work[0]  # of each state's closed class, or −1 if it is transient
+        return work[0]
 
     def quiet_classes(self, waited: Array) -> Array | None:
         """(N,) a label for each state of a closed class with none of these pairs, and −1 for the others.

@@ -62,8 +62,8 @@ class Driver:
     def __iter__(self) -> Iterator[Record]:
         while self.t != self._steps:
             watched, halt = self._watching.wants, self._nowhere
-            if self._idle is not None:
-                halt = self._settled(watched)
+            if self._idle is not None and (labels := self._settled_classes(watched)) is not None:
+                halt = labels >= 0
                 if halt[self.x]:
                     return
             if self.t == STEP_LIMIT:
@@ -84,15 +84,14 @@ class Driver:
                     raise OutOfReach(f"the trace is full, at {len(records):,} records")
         except OutOfReach as reason:
             stopped = str(reason)
-        labels = self._moves.quiet_classes(self._awaited | (self._watching.wants & self._taken))
+        labels = self._settled_classes(self._watching.wants)
         forever = None if labels is None or labels[self.x] < 0 else np.flatnonzero(labels == labels[self.x])
         unfilled, departure = self._watching.unfilled(), self._engine.departure
         return Trace(start, initial, tuple(records), self._margin, forever, unfilled, stopped, departure)
 
-    def _settled(self, watched: Array) -> Array:
-        """(N,) the states of the closed classes in which neither the agent nor a watcher wants a pair."""
-        labels = self._moves.quiet_classes(self._awaited | (watched & self._taken))
-        return self._nowhere if labels is None else labels >= 0
+    def _settled_classes(self, watched: Array) -> Array | None:
+        """The closed classes in which neither the agent nor a watcher wants a pair."""
+        return self._moves.quiet_classes(self._awaited | (watched & self._taken))
 
     def _room(self, watched: Array) -> Array:
         """(N, K) the visits that a watched pair may have in the next walk.

@@ -55,8 +55,7 @@ def to_count(n: int) -> Count:
 
 
 def to_counts(integers: Array) -> Array:
-    """From int64 or Python integers, as a flat array."""
-    integers = integers.ravel()
+    """From int64 or Python integers."""
     if integers.dtype != object and integers[integers.argmax()] < 2**53:
         return integers.astype(complex)
     return np.array([to_count(n) for n in integers.tolist()], dtype=complex)
