@@ -12,6 +12,7 @@ _HOMES = {
     "agents.online": ["Online"],
     "agents.samples": ["Batch", "Event"],
     "agents.setting": ["Setting"],
+    "agents.stepwise": ["DoublingAgent", "StepAgent"],
     "api.audit": ["audit"],
     "api.result": ["Audit"],
     "audits.replay": ["replay"],
@@ -25,9 +26,10 @@ _HOMES = {
     "claims.paper": ["Fault", "Paper", "Reading", "Regime"],
     "comparing.standings": ["Standings"],
     "comparing.start": ["compare"],
-    "domains.discounted.scenario": ["example"],
+    "domains.mdps.scenario": ["example"],
     "mdp.build": ["from_edges"],
     "mdp.core": ["MDP"],
+    "mdp.episodic": ["in_stages"],
     "mdp.io.arrays": ["from_arrays"],
     "mdp.io.gym": ["from_gym"],
     "mdp.load": ["load_mdp"],
@@ -37,6 +39,7 @@ _HOMES = {
     "runs.run": ["Run"],
     "runs.span": ["Span"],
     "runs.start": ["run"],
+    "runs.stepwise.instrument": ["Step", "StepInstrument"],
     "runs.store": ["load_run"],
     "runs.trace": ["Belief", "Watched"],
 }
@@ -48,6 +51,7 @@ if TYPE_CHECKING:
     from verify.agents.online import Online
     from verify.agents.samples import Batch, Event
     from verify.agents.setting import Setting
+    from verify.agents.stepwise import DoublingAgent, StepAgent
     from verify.api.audit import audit
     from verify.api.result import Audit
     from verify.audits.replay import replay
@@ -61,9 +65,10 @@ if TYPE_CHECKING:
     from verify.claims.paper import Fault, Paper, Reading, Regime
     from verify.comparing.standings import Standings
     from verify.comparing.start import compare
-    from verify.domains.discounted.scenario import example
+    from verify.domains.mdps.scenario import example
     from verify.mdp.build import from_edges
     from verify.mdp.core import MDP
+    from verify.mdp.episodic import in_stages
     from verify.mdp.io.arrays import from_arrays
     from verify.mdp.io.gym import from_gym
     from verify.mdp.load import load_mdp
@@ -73,6 +78,7 @@ if TYPE_CHECKING:
     from verify.runs.run import Run
     from verify.runs.span import Span
     from verify.runs.start import run
+    from verify.runs.stepwise.instrument import Step, StepInstrument
     from verify.runs.store import load_run
     from verify.runs.trace import Belief, Watched
 else:

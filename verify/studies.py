@@ -20,10 +20,11 @@ from verify.base.text import short
 from verify.claims.claim import claim
 from verify.claims.paper import Paper
 from verify.comparing.figures import draw_mistakes
+from verify.comparing.regret import draw_regret, measure_regret
 from verify.comparing.standings import Standings
 from verify.comparing.start import contest
-from verify.domains.discounted.attempt import MDPAttempt
-from verify.domains.discounted.scenario import MDPScenario
+from verify.domains.discounted.traced import TracedAttempt
+from verify.domains.mdps.scenario import MDPScenario
 from verify.engines.step import alias_tables
 from verify.mdp.core import MDP
 from verify.mdp.load import load_mdp
@@ -75,6 +76,23 @@ class Study:
         """Write the figure of a comparison's mistakes."""
         draw_mistakes(standings.table(), self._figure_path(name), self.pdf)
 
+    def draw_regret(
+        self,
+        name: str,
+        mdps: Mapping[str, int],
+        agents: Mapping[str, int],
+        bound: Callable[[Any], float],
+        label: str,
+    ) -> None:
+        """Write a figure, and a CSV, of regret beside a bound that is a function of the setting.
+
+        ``mdps`` gives each one's horizon, and ``agents`` the most steps of each.
+        """
+        rows = measure_regret(mdps, agents, bound, self.workers, self.seed)
+        with self.figure(name, (1 + 3 * len(mdps), 3.8)) as drawing:
+            draw_regret(drawing, rows, label)
+        self.write(name, [row._asdict() for row in rows])
+
     def write(self, name: str, data: Mapping[str, Any] | Sequence[Mapping[str, Any]]) -> None:
         """Write a dict as NAME.json, or a list of them as NAME.csv."""
         if isinstance(data, Mapping):
@@ -104,4 +122,4 @@ def configure(
 def run_example(example: MDPScenario, paper: Paper, *, seed: int = 0) -> Run:
     """The run of the paper's agent that a claim would see on this example, chosen batches and all."""
     reader = replace(claim("example")(lambda _: ()), paper=paper)
-    return MDPAttempt(reader, replace(example, seed=seed)).run
+    return TracedAttempt(reader, replace(example, seed=seed)).run

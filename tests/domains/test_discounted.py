@@ -14,7 +14,7 @@ from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
 from verify.claims.trial import trial
 from verify.domains import attempt, domain_of
-from verify.domains.discounted.sketch import Sketch
+from verify.domains.mdps.sketch import Sketch
 from verify.planning import solve
 
 

@@ -3,9 +3,9 @@ import math
 import pytest
 
 from verify import InputError, run
+from verify.engines.kinds import engine_kind
 from verify.engines.scripted import ScriptedEngine
 from verify.engines.tilted import TiltedEngine
-from verify.runs.start import engine_kind
 
 
 def tilted(rows, inner="step"):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from numbers import Real
 from typing import Any, TypeAlias, Unpack
 
@@ -18,6 +18,7 @@ import numpy as np
 from verify.agents import library
 from verify.agents.agent import Agent
 from verify.agents.setting import Parameters, Setting, configure, too_fine_for_floats
+from verify.agents.stepwise import PlainAgent, StepAgent
 from verify.base.arithmetic import Number, rational, to_float
 from verify.base.errors import AgentError, InputError
 from verify.base.user_code import cause, load_module
@@ -28,7 +29,7 @@ from verify.compat import default_paper
 from verify.mdp.core import MDP
 from verify.mdp.options import parse_options
 
-AgentSpec: TypeAlias = str | type[Agent]
+AgentSpec: TypeAlias = str | type[Agent] | type[PlainAgent]
 
 WITH_OPTIONS = re.compile(r"(.*)(:[^:]*=[^:]*)")
 
@@ -40,17 +41,46 @@ class AgentKind:
     """An agent's class with its options, as one paper runs it. Calling it makes an agent."""
 
     name: str  # a short name such as "rmax", or else the class's name; then any options. Never a path
-    cls: type[Agent]
+    cls: Any  # a subclass of ``Agent`` or of ``PlainAgent``
     options: dict[str, Any]
     paper: Paper
     fault: str = ""  # why it must not be run again
 
-    def __call__(self, setting: Setting) -> Agent:
+    def __call__(self, setting: Any) -> Any:
         if self.fault:
             raise AgentError(self.name, self.fault)
         convert = rational if setting.exact else float
         options = {key: convert(x) if isinstance(x, float) else x for key, x in self.options.items()}
         return self.cls(setting, **options)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a ``StepAgent`` or a ``DoublingAgent``, whose runs keep no trace."""
+        return issubclass(self.cls, PlainAgent)
+
+    @property
+    def is_episodic(self) -> bool:
+        return self.is_plain and self.cls.is_episodic()
+
+    def require_episodic(self) -> None:
+        if not self.is_episodic:
+            names = [name for name, cls in _of_papers().items() if load_agent(cls).is_episodic]
+            raise InputError(
+                f"the agent {self.name} is not episodic: take {', '.join(names)}, or a StepAgent whose act "
+                "takes a stage and a state"
+            )
+
+    def require_discounted(self) -> None:
+        if self.is_episodic:
+            raise InputError(
+                f"the agent {self.name} is episodic: it is for a run with --horizon, or for a claim with "
+                'domain="episodic"'
+            )
+
+    def require_traced(self) -> None:
+        self.require_discounted()
+        if self.is_plain:
+            raise InputError(f"{self.name} is a StepAgent, and this takes only a subclass of verify.Agent")
 
     @contextmanager
     def answerable(self) -> Iterator[None]:
@@ -67,7 +97,7 @@ class AgentKind:
 
     def sample_size(self, s: Setting) -> Number:
         """What the agent's formula gives. From ε = Vmax up any m will do, and it may be below 0."""
-        m = self.cls.sample_size(s)
+        m = 1 if self.is_plain else self.cls.sample_size(s)
         number: Number = m.item() if isinstance(m, np.ndarray | np.generic) and m.size == 1 else m
         is_number = isinstance(number, Real | Decimal)
         if not (is_number and number == number and abs(number) < math.inf):
@@ -100,7 +130,7 @@ def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -
     where, suffix = split_options(spec)
     cls, options = _find(where, paper), parse_options(suffix[1:])
     try:
-        _signature(cls).bind(None, **options)
+        _signature(partial(cls.start, None) if issubclass(cls, PlainAgent) else cls).bind(None, **options)
     except TypeError as error:
         raise InputError(f"the agent {where} {error}") from None
     return AgentKind(_name(cls, paper) + suffix, cls, options, paper)
@@ -130,11 +160,11 @@ def _library() -> dict[str, str]:
 
 
 @cache
-def _of_papers() -> dict[str, type[Agent]]:
+def _of_papers() -> dict[str, Any]:
     return {name: cls for paper in paper_modules() for name, cls in built_in_paper(paper).agents.items()}
 
 
-def _find(where: str, paper: Paper) -> type[Agent]:
+def _find(where: str, paper: Paper) -> Any:
     if where in paper.agents:
         return _checked(paper.agents[where], where)
     if where in _library():
@@ -154,13 +184,22 @@ def _find(where: str, paper: Paper) -> type[Agent]:
     return _checked(getattr(module, name), where)
 
 
-def _checked(cls: Any, where: str) -> type[Agent]:
-    if not (isinstance(cls, type) and issubclass(cls, Agent)):
-        raise InputError(f"{where} is not a subclass of verify.Agent")
+def _checked(cls: Any, where: str) -> Any:
+    if not (isinstance(cls, type) and issubclass(cls, Agent | PlainAgent)):
+        raise InputError(f"{where} is not a subclass of verify.Agent, StepAgent or DoublingAgent")
     if inspect.isabstract(cls):
         raise InputError(f"the agent {where} must define {' and '.join(sorted(cls.__abstractmethods__))}")
-    if not _takes(cls.sample_size, 1):
-        raise InputError(f"the agent {where} must define sample_size(s) as a @staticmethod")
+    if issubclass(cls, Agent):
+        if not _takes(cls.sample_size, 1):
+            raise InputError(f"the agent {where} must define sample_size(s) as a @staticmethod")
+    elif not issubclass(cls, StepAgent):
+        if not cls.is_episodic():
+            raise InputError(f"the agent {where} must define act(self, h, x)")
+    elif not (_takes(cls.act, 2 + cls.is_episodic()) and _takes(cls.update, 5 + cls.is_episodic())):
+        raise InputError(
+            f"the agent {where} must define act(self, h, x) and update(self, h, x, a, r, y) or, if it is "
+            "discounted, both with no h"
+        )
     return cls
 
 
@@ -172,7 +211,7 @@ def _takes(function: Any, count: int) -> bool:
     return True
 
 
-def _name(cls: type[Agent], paper: Paper) -> str:
+def _name(cls: type, paper: Paper) -> str:
     named = {**paper.agents, **(_of_papers() if is_built_in(cls) else {})}
     names = [name for name, other in named.items() if other is cls]
     names += [name for name, module in _library().items() if module == cls.__module__]

@@ -30,6 +30,7 @@ class Online:
         **parameters: Unpack[Parameters],
     ) -> None:
         mdp, kind = (mdp if isinstance(mdp, MDP) else load_mdp(mdp)).floats(), load_agent(agent, paper)
+        kind.require_traced()
         self._setting = kind.configure(mdp, **parameters)
         self.agent = kind(self._setting)
         self._mdp, self._rng = mdp, np.random.default_rng(seed)

@@ -81,6 +81,7 @@ def configure(
 ) -> Setting:
     """The setting, in the MDP's arithmetic. Defaults and m are worked out in fractions either way."""
     check_names(given)
+    mdp.require_no_stages()
     if mdp.shift and not is_exact(mdp.reward):
         _require_digits(mdp)
     paper = paper or default_paper()

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Unpack
 
+from verify.agents.episodic import LONGEST_HORIZON
 from verify.agents.load import AgentSpec
 from verify.agents.setting import Parameters, check_names
 from verify.api.result import Audit
@@ -26,6 +27,7 @@ from verify.claims.paper import Paper
 from verify.claims.scenario import Scenario
 from verify.engines.base import STEP_LIMIT
 from verify.mdp.core import MDP
+from verify.mdp.episodic import notes_of, usual_episodes
 from verify.mdp.load import load_mdp
 from verify.parallel.workers import Workers
 from verify.report.folder import check_folder
@@ -47,6 +49,7 @@ def audit(
     paper: str | Paper | None = None,
     search_only: bool = False,
     effort: float = 1,
+    horizon: int | None = None,
     **parameters: Unpack[Parameters],
 ) -> Audit:
     """Try a paper's claims on the MDPs given, or else on the families and in a search.
@@ -64,12 +67,16 @@ def audit(
         loaded = selection.all_claims(claims, paper)
     is_own = bool(claims) or isinstance(paper, Paper)
     chosen = selection.choose(loaded, [only] if isinstance(only, str) else only, agent, named=is_own)
-    named = selection.distinct([mdp if isinstance(mdp, MDP) else load_mdp(mdp) for mdp in mdps])
+    horizon = whole("horizon", horizon, LONGEST_HORIZON)
+    ends = usual_episodes(horizon)
+    named = selection.distinct(
+        [mdp if isinstance(mdp, MDP) else load_mdp(mdp, episodes=ends) for mdp in mdps]
+    )
     if (named or search_only) and not only:
         chosen = [claim for claim in chosen if not claim.only_examples] or chosen
     given: Any = {key: value for key, value in parameters.items() if value is not None and value is not False}
     steps, seed = whole("steps", steps, STEP_LIMIT), whole("seed", seed, 10**38, 0) or 0
-    base = Scenario(parameters=given, steps=steps, engine=engine, seed=seed)
+    base = Scenario(parameters=given, steps=steps, horizon=horizon, engine=engine, seed=seed)
     with watchdog():
         selection.check_parameters(chosen, named, base)
     if out:
@@ -96,10 +103,11 @@ def audit(
         effort=effort,
         search_only=search_only,
         seed=seed,
-        parameters={key: x if isinstance(x, int | str) else float(x) for key, x in given.items()},
+        parameters={key: x if isinstance(x, int | str) else float(x) for key, x in given.items()}
+        | ({"horizon": horizon} if horizon else {}),
         steps=steps,
         engine=engine,
-        mdps=[NamedMDP(mdp.name, mdp.N, mdp.K, list(mdp.notes)) for mdp in named],
+        mdps=[NamedMDP(mdp.name, mdp.N, mdp.K, notes_of(mdp, bool(horizon or mdp.earlier))) for mdp in named],
         replay_options=_replay_options(claims, agent),
         readings=assembly.readings(loaded, given.get("reading")),
         regimes=assembly.regimes(chosen),

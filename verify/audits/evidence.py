@@ -15,7 +15,7 @@ from verify.claims.scenario import Scenario
 from verify.claims.space import Space
 from verify.claims.trial import Observation
 from verify.domains import domain_of
-from verify.domains.discounted.scenario import MDPScenario
+from verify.domains.mdps.scenario import MDPScenario
 from verify.mdp.core import MDP
 from verify.parallel.workers import Workers
 from verify.search.families import Divergence

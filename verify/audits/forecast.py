@@ -8,7 +8,7 @@ from typing import cast
 
 from verify.audits.plan import Group, Profile, trials
 from verify.domains.discounted.attempt import agent_of
-from verify.domains.discounted.scenario import MDPScenario
+from verify.domains.mdps.scenario import MDPScenario
 
 EVENTS_A_PAIR = 3
 RUNNING, CHECKING = 4e-7, 5e-8  # seconds for each edge at each event: of one agent's run, and of one claim
@@ -17,7 +17,8 @@ WORTH_SAYING = 60  # seconds
 
 def forecast(group: Group, profile: Profile) -> str | None:
     tasks = list(trials(group, profile))
-    agents = {(agent.cls, agent.name) for agent in map(agent_of, group.claims) if agent}
+    kinds = [agent_of(claim) for claim in group.claims if claim.domain == "discounted"]
+    agents = {(kind.cls, kind.name) for kind in kinds if kind}
     mdp = cast(MDPScenario, group.scenario).mdp
     pairs, edges = mdp.R.size, len(mdp.reward)
     events = EVENTS_A_PAIR * pairs

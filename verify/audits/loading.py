@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 
 from verify import compat
 from verify.base.errors import InputError
+from verify.base.text import listed
 from verify.base.user_code import is_users_folder, load_module
 from verify.claims.built_in import paper_modules, unambiguous
 from verify.claims.claim import NO_PAPER, Claim
@@ -29,8 +30,8 @@ TIE_RULES = {f"ties={rule}": {"ties": rule} for rule in ("last", "random")}
 def load_claims(sources: ClaimSource | Sequence[ClaimSource], paper: Paper | None = None) -> list[Claim]:
     """Each claim comes after those that it rests on. It belongs to ``paper`` if it has none of its own."""
     found: dict[str, Claim] = {}
-    listed: Any = sources if isinstance(sources, list | tuple) else [sources]
-    for source in listed:
+    given: Any = sources if isinstance(sources, list | tuple) else [sources]
+    for source in given:
         if not (claims := list(_claims_in(source, paper))):
             name = f"the paper {source.name!r}" if isinstance(source, Paper) else source
             raise InputError(f"{name} holds no claim: decorate a function with @verify.claim")
@@ -39,7 +40,7 @@ def load_claims(sources: ClaimSource | Sequence[ClaimSource], paper: Paper | Non
                 raise InputError(f"two claims have the id {new.id!r}")
     for claim in found.values():
         _check_options(claim)
-    if not any(isinstance(source, Claim) for source in listed):
+    if not any(isinstance(source, Claim) for source in given):
         _check_ids(found.values())
     return _in_order(found)
 
@@ -110,7 +111,7 @@ def _paper_near(names: dict[str, Any]) -> Paper | None:
 def _check_options(claim: Claim) -> None:
     if claim.domain not in DOMAINS:
         raise InputError(
-            f"{claim.id}: domain must be {' or '.join(map(repr, DOMAINS))}, not {claim.domain!r}"
+            f"{claim.id}: domain must be {listed(map(repr, DOMAINS), 'or')}, not {claim.domain!r}"
         )
     for reading in set(claim.readings) - variants(claim.paper).keys():
         raise InputError(

@@ -14,7 +14,7 @@ from verify.claims.scenario import Scenario
 from verify.claims.space import Space
 from verify.claims.trial import Observation, observe, trial
 from verify.domains import DOMAINS, domain_of
-from verify.domains.discounted.scenario import MDPScenario
+from verify.domains.mdps.scenario import MDPScenario
 from verify.domains.rounding import needs_fractions, settle
 from verify.mdp.core import MDP
 from verify.runs.driver import TRACE_SIZE
@@ -93,6 +93,7 @@ def built_in_groups(claims: Sequence[Claim], base: Scenario, profile: Profile) -
 def with_options(scenario: Scenario, base: Scenario) -> Scenario:
     """The scenario, with all that the user gave."""
     given = replace(scenario, seed=base.seed, steps=base.steps, engine=base.engine)
+    given = replace(given, horizon=base.horizon or scenario.horizon)
     return given.with_parameters(**base.parameters)
 
 

@@ -15,9 +15,10 @@ from verify.claims.paper import Paper
 from verify.claims.scenario import Scenario
 from verify.compat import DEFAULT_PAPER
 from verify.domains import attempt, domain_of
-from verify.domains.discounted.scenario import MDPScenario
+from verify.domains.mdps.scenario import MDPScenario
+from verify.engines.kinds import engine_kind
 from verify.mdp.core import MDP
-from verify.runs.start import engine_kind
+from verify.runs.stepwise.start import refuse_discounted
 
 
 def all_claims(sources: Any, paper: str | Paper | None) -> list[Claim]:
@@ -64,6 +65,11 @@ def check_parameters(claims: list[Claim], mdps: list[MDP], base: Scenario) -> No
     """Refuse at once what suits none of the families, or not each of the user's MDPs."""
     if base.engine:
         engine_kind(base.engine)
+    domains = {claim.domain for claim in claims}
+    if base.horizon and "episodic" not in domains:
+        raise InputError("none of these claims is episodic, so they take no horizon")
+    if "episodic" in domains and "discounted" not in domains:
+        refuse_discounted(base.parameters)
     for claim in (claim for claim in claims if not claim.built_in):
         for own in claim.examples:
             try:

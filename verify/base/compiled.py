@@ -19,7 +19,7 @@ def compiled(function: Callable[..., Any], **options: Any) -> Any:
     """
     options |= {"no_cfunc_wrapper": True}  # That saves a tenth of the time to compile.
     try:
-        dispatcher = njit(cache=True, **options)(function)
+        dispatcher = njit(**{"cache": True} | options)(function)
     except RuntimeError:
         dispatcher = njit(**options)(function)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -153,6 +154,11 @@ class Attempt(ABC):
     def lacks(self) -> str | None:
         """What it would need before a claim's holding here could count as evidence."""
         return None
+
+    @property
+    def ceiling(self) -> float:
+        """What a rate may merely keep up with, beside the claim's own ceiling. For regret that is T."""
+        return math.inf
 
     @property
     def coverage(self) -> Coverage:

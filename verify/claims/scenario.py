@@ -23,6 +23,7 @@ class Scenario:
     picks_samples: bool = False  # the search says what chance does, even in a probabilistic claim
     shows: str = ""  # what an example is there to show
     steps: int | None = None  # the length of a run, if the case has one
+    horizon: int | None = None
     engine: str | None = None
     room: int | None = None  # about how many numbers a run may record before it is cut short
     bare: bool = False  # a run makes no stops for instruments, which is quicker and gives a seed another path

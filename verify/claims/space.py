@@ -19,6 +19,7 @@ from verify.claims.scenario import Scenario
 
 if TYPE_CHECKING:
     from verify.claims.domain import Attempt
+    from verify.claims.trial import Outcome
 
 Move: TypeAlias = Callable[[Any, Random], Scenario]
 
@@ -62,7 +63,11 @@ class Space:
         """Whether to go on, after a first look."""
         return True
 
-    def note(self, attempt: Attempt, has_ratio: bool) -> None:
+    def is_within_means(self, scenario: Scenario, budget: float) -> bool:
+        """Whether a climb with this much work may move to the case. Extremes and families go further."""
+        return True
+
+    def note(self, attempt: Attempt, outcome: Outcome) -> None:
         """Learn from a finished try which cases and moves can matter."""
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:

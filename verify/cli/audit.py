@@ -42,7 +42,8 @@ def audit(
     engine: o.Engine = None,
     ties: o.Ties = None,
     reading: o.Reading = None,
-    episodes: o.Episodes = "restart",
+    horizon: o.Horizon = None,
+    episodes: o.Episodes = None,
     start: o.Start = None,
     encoding: o.Encoding = None,
     learn_rewards: o.LearnRewards = False,
@@ -57,13 +58,15 @@ def audit(
       mormax audit gym:FrozenLake-v1 my.csv --gamma 0.9
       mormax audit --only theorem-1 --only lemma-3 --profile full
       mormax audit --paper rivals
+      mormax audit gym:FrozenLake-v1 --paper ucb-h --horizon 20
       mormax audit --claims my_paper.py --agent my_paper.py:MyAgent
     """
     from verify.api import audit
     from verify.report.terminal import print_audit
 
     result = audit.audit(
-        *(loaded(spec, start, episodes, encoding) for spec in mdps or ()), claims=claims, only=only or (),
+        *(loaded(spec, start, episodes, encoding, horizon) for spec in mdps or ()),
+        claims=claims, only=only or (), horizon=horizon,
         agent=agent, profile=profile, seed=seed, steps=steps, engine=engine, out=out, jobs=jobs,
         scheduler=scheduler, progress=True, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m,
         ties=ties, reading=reading, learn_rewards=learn_rewards, paper=paper,

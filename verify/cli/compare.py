@@ -36,7 +36,7 @@ def compare(
     m: o.M = None,
     engine: o.Engine = None,
     ties: o.Ties = None,
-    episodes: o.Episodes = "restart",
+    episodes: o.Episodes = None,
     start: o.Start = None,
     encoding: o.Encoding = None,
     learn_rewards: o.LearnRewards = False,

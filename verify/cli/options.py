@@ -24,7 +24,7 @@ def _numeric(flag: str, help: str, parser: Any = number) -> Any:
 
 
 MDP_HELP = "A family (riverswim, riverswim:n=12), a .csv or .npz file, or gym:ID."
-AGENT_HELP = "mormax, mormax-fresh, rmax, delayed-q, …, or FILE.py:CLASS."
+AGENT_HELP = "mormax, mormax-fresh, rmax, delayed-q, ucb-h, ucbvi, …, or FILE.py:CLASS."
 
 Agent = Annotated[str | None, Option("--agent", metavar="AGENT", help=AGENT_HELP)]
 Claims = Annotated[
@@ -49,7 +49,10 @@ Vmax = Annotated[
     ),
 ]
 M = Annotated[int | None, _numeric("--m", "The batch size. [default: what the agent's theory asks for]")]
-Steps = Annotated[int | None, _numeric("--steps", "Take exactly this many steps. [default: until settled]")]
+Steps = Annotated[
+    int | None,
+    _numeric("--steps", "Take exactly this many steps. [default: until settled, or 1000 episodes]"),
+]
 Engine = Annotated[str | None, Option("--engine", metavar="step|leap", help="[default: picked for you]")]
 Ties = Annotated[str | None, Option("--ties", metavar="first|last|random", help="[default: first]")]
 Reading = Annotated[
@@ -61,8 +64,16 @@ Reading = Annotated[
     ),
 ]
 LearnRewards = Annotated[bool, Option("--learn-rewards", help="The agent estimates rewards too.")]
+Horizon = Annotated[
+    int | None, _numeric("--horizon", "Make the MDP episodic, with this many steps to an episode.")
+]
 Episodes = Annotated[
-    str, Option("--episodes", metavar="restart|absorb", help="What follows the end of an episode.")
+    str | None,
+    Option(
+        "--episodes",
+        metavar="restart|absorb",
+        help="What follows a terminal step. [default: restart, or with --horizon absorb]",
+    ),
 ]
 Start = Annotated[
     str | None, Option("--start", metavar="STATE", help="The first state. [default: a file's lowest]")

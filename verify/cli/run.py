@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from verify.base.console import print_table, say
+from verify.base.console import say
 from verify.base.errors import InputError
 from verify.base.text import short
 from verify.cli import options as o
-from verify.cli.shared import chosen_paper, loaded, print_json
+from verify.cli.shared import chosen_paper, loaded, print_by_seed, print_json
 
 if TYPE_CHECKING:
     from verify.agents.load import AgentKind
@@ -29,7 +29,8 @@ def run(
     engine: o.Engine = None,
     ties: o.Ties = None,
     reading: o.Reading = None,
-    episodes: o.Episodes = "restart",
+    horizon: o.Horizon = None,
+    episodes: o.Episodes = None,
     start: o.Start = None,
     encoding: o.Encoding = None,
     learn_rewards: o.LearnRewards = False,
@@ -50,6 +51,7 @@ def run(
       mormax run tight-cycle --gamma 0.5 --epsilon 0.05 --vmax tight
       mormax run chain --m 100 --steps 1e5 --runs 8 --json
       mormax run chain --claims my_paper/
+      mormax run riverswim --horizon 10 --steps 1e7 --agent ucb-h:c=0.05
     """
     from verify.agents.load import load_agent
     from verify.base.ownership import require_replaceable
@@ -61,17 +63,26 @@ def run(
     if save and runs > 1:
         raise InputError("--save holds one run: leave out --runs")
     require_replaceable([save] if save else [])
-    problem, kind = loaded(mdp, start, episodes, encoding), load_agent(agent, chosen_paper(paper, claims))
+    problem = loaded(mdp, start, episodes, encoding, horizon)
+    kind = load_agent(agent, chosen_paper(paper, claims))
+    given: Any = {"gamma": gamma, "epsilon": epsilon, "delta": delta, "vmax": vmax, "m": m, "ties": ties}
+    given |= {"reading": reading, "learn_rewards": learn_rewards}
+    workers = Workers(jobs, progress=runs > 1)
+    if kind.is_plain or horizon is not None:
+        from verify.cli.stepwise import run_stepwise
+        from verify.runs.stepwise.start import recipe_for
+
+        if save:
+            raise InputError("this run keeps no trace to save: its seed gives it again")
+        run_stepwise(recipe_for(problem, kind, horizon, steps, engine, seed, given), runs, workers, json)
+        return
     with kind.answerable():
-        setting = kind.configure(
-            problem, gamma=gamma, epsilon=epsilon, delta=delta, vmax=vmax, m=m, ties=ties,
-            reading=reading, learn_rewards=learn_rewards,
-        )  # fmt: skip
+        setting = kind.configure(problem, **given)
         if choose_engine(kind, steps, engine) == "leap":
             compile_ahead()
         require_settling(kind, steps)
     tasks = [(problem, kind, setting, steps, engine, seed + i, save) for i in range(runs)]
-    summaries = Workers(jobs, progress=runs > 1).map(_summary, tasks, "Running")
+    summaries = workers.map(_summary, tasks, "Running")
     if json:
         about = {"mdp": problem.name, "notes": problem.notes, "agent": kind.name}
         print_json(about | {"constants": _constants(setting), "runs": summaries})
@@ -131,11 +142,7 @@ def _summary(*task: Any) -> dict[str, Any]:
 def _print_runs(summaries: list[dict[str, Any]], s: "Setting", horizon: str) -> None:
     from verify.runs.summary import in_words
 
-    columns = [in_words(summary, s) for summary in summaries]
-    for i in range(0, len(columns), 3):
-        header = ["", *(f"seed {summary['seed']}" for summary in summaries[i : i + 3])]
-        print_table(header, ([name, *(column[name] for column in columns[i : i + 3])] for name in columns[0]))
-        say()
+    print_by_seed(summaries, [in_words(summary, s) for summary in summaries])
     say(f"Counts are over {horizon}. A range is a bracket that is sure to hold the count.")
     for run in summaries:
         if run["stopped"]:

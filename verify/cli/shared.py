@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from verify.base.console import note
+from verify.base.console import note, print_table, say
 
 if TYPE_CHECKING:
     from verify.claims.paper import Paper
@@ -17,12 +17,23 @@ def print_json(document: dict[str, Any]) -> None:
     print(json.dumps({"format": FORMAT} | plain(document), indent=1, allow_nan=False))
 
 
-def loaded(spec: str, start: str | None, episodes: Any, encoding: str | None) -> "MDP":
+def print_by_seed(summaries: list[dict[str, Any]], columns: list[dict[str, str]]) -> None:
+    """A column of labelled texts for each run, three to a table."""
+    for i in range(0, len(columns), 3):
+        header = ["", *(f"seed {summary['seed']}" for summary in summaries[i : i + 3])]
+        print_table(header, ([name, *(column[name] for column in columns[i : i + 3])] for name in columns[0]))
+        say()
+
+
+def loaded(
+    spec: str, start: str | None, episodes: Any, encoding: str | None, horizon: int | None = None
+) -> "MDP":
     """Load an MDP, and say what was done to it."""
+    from verify.mdp.episodic import notes_of, usual_episodes
     from verify.mdp.load import load_mdp
 
-    mdp = load_mdp(spec, start=start, episodes=episodes, encoding=encoding)
-    for line in mdp.notes:
+    mdp = load_mdp(spec, start=start, episodes=episodes or usual_episodes(horizon), encoding=encoding)
+    for line in notes_of(mdp, horizon is not None):
         note(f"{mdp.name}: {line}")
     return mdp
 

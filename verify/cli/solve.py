@@ -1,9 +1,10 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from verify.base.console import print_table, say
+from verify.base.errors import InputError
 from verify.cli import options as o
 from verify.cli.shared import loaded, print_json
 
@@ -13,20 +14,29 @@ def solve(
     gamma: o.Gamma = None,
     start: o.Start = None,
     encoding: o.Encoding = None,
-    episodes: o.Episodes = "absorb",
+    horizon: o.Horizon = None,
+    episodes: Annotated[
+        str, Option("--episodes", metavar="restart|absorb", help="What follows a terminal step.")
+    ] = "absorb",
     json: o.Json = False,
 ) -> None:
-    """Print an MDP's optimal values and policy.
+    """Print an MDP's optimal values and policy. With --horizon they are those of the first stage.
 
     \b
     Examples:
       mormax solve riverswim
       mormax solve my.csv --gamma 0.9 --json
     """
-    from verify.mdp.solution import solve_mdp
+    from verify.agents.episodic import horizon_for
+    from verify.mdp.solution import solve_mdp, solve_stages
 
+    if gamma is not None and horizon is not None:
+        raise InputError("an episodic MDP has no gamma")
     problem = loaded(mdp, start, episodes, encoding)
-    optimum = solve_mdp(problem, 0.95 if gamma is None else gamma)
+    if horizon is None:
+        optimum = solve_mdp(problem, 0.95 if gamma is None else gamma)
+    else:
+        optimum = solve_stages(problem, horizon_for(problem, horizon))
     if json:
         print_json(asdict(optimum) | {"notes": problem.notes})
         return

@@ -7,9 +7,12 @@ from msgspec import Struct
 from verify.agents.load import AgentKind
 from verify.agents.setting import Setting
 from verify.engines.base import OutOfReach
+from verify.engines.kinds import engine_kind
 from verify.mdp.core import MDP
 from verify.runs.driver import Driver, first_state
-from verify.runs.start import engine_kind, launch
+from verify.runs.start import launch
+from verify.runs.stepwise.player import Recipe
+from verify.runs.stepwise.start import play
 
 
 class Measured(Struct):
@@ -26,6 +29,9 @@ def measure(
     if not s.vmax:  # every step pays the same
         return Measured((0, 0) if mistakes else None, steps and -mdp.shift * steps)
     with kind.answerable():
+        if steps and kind.is_plain:
+            played = play(Recipe(mdp, kind, s, steps, engine, seed))
+            return Measured((played.mistakes.low, steps) if mistakes else None, played.total_reward)
         if steps and not mistakes:
             return _reward_alone(mdp, kind, s, steps, engine, seed)
         run = launch(mdp, kind, s, steps, engine, seed)

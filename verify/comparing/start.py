@@ -15,11 +15,13 @@ from verify.comparing.measure import measure
 from verify.comparing.standings import Standings, check_folder, row
 from verify.compat import COMPARED_AGENTS
 from verify.engines.base import STEP_LIMIT
+from verify.engines.kinds import engine_kind
 from verify.mdp.core import MDP
 from verify.mdp.load import load_mdp
 from verify.mdp.options import parse_options
 from verify.parallel.workers import Workers
-from verify.runs.start import choose_engine, engine_kind
+from verify.runs.start import choose_engine
+from verify.runs.stepwise.start import engine_for
 
 MDPS = ("riverswim", "sixarms", "chain")
 MAX_RUNS = 10**6
@@ -95,7 +97,8 @@ def contest(
     entries = []
     for mdp, agent in pairs:
         kind, own = _agent(agent, paper)
-        engine_kind(chosen := choose_engine(kind, steps, engine))
+        kind.require_discounted()
+        engine_kind(chosen := (engine_for if kind.is_plain else choose_engine)(kind, steps, engine))
         with kind.answerable():
             setting = kind.configure(mdp, **{**parameters, **own})
             if setting.vmax:

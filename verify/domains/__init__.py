@@ -4,9 +4,10 @@ from verify.claims.claim import Claim
 from verify.claims.domain import Attempt, Domain
 from verify.claims.scenario import Scenario
 from verify.domains.discounted.domain import Discounted
+from verify.domains.episodic.domain import Episodic
 from verify.domains.plain import Plain
 
-DOMAINS: dict[str, Domain] = {"discounted": Discounted(), "plain": Plain()}
+DOMAINS: dict[str, Domain] = {"discounted": Discounted(), "plain": Plain(), "episodic": Episodic()}
 
 
 def domain_of(claim: Claim) -> Domain:

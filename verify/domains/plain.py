@@ -15,6 +15,7 @@ from verify.claims.paper import HasConstants, Paper
 from verify.claims.scenario import Scenario
 from verify.claims.showing import assignments
 from verify.claims.space import Space
+from verify.claims.trial import Outcome
 from verify.domains.chance import draw_counts
 
 
@@ -64,7 +65,7 @@ class PlainAttempt(Attempt):
 class PlainSpace(Space):
     _reads_delta = False  # until the claim is seen to
 
-    def note(self, attempt: Attempt, has_ratio: bool) -> None:
+    def note(self, attempt: Attempt, outcome: Outcome) -> None:
         self._reads_delta = self._reads_delta or attempt.setting.reads_delta
 
     def moves(self, scenario: Scenario) -> Any:

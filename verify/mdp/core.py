@@ -8,9 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from verify.base.arithmetic import Array, Number, is_exact, rational, rationals
+from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 
 NO_ACTION = "(none)"  # the label of all that a terminal state can do, which is to stay
+RAISED = "Every reward was raised by"  # how the note on a shift begins
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class MDP:
     notes: tuple[str, ...] = ()  # what was done to bring the user's input into this form
     unshifted: Array | None = None  # (edges,) the user's rewards, of which a shift in floats loses digits
     may_end: Array | None = None  # (N, K) the pairs that could end an episode, before the conversions
+    earlier: tuple[MDP, ...] = ()  # if its rows differ by stage, the stages that come before its own rows
 
     @property
     def N(self) -> int:
@@ -52,6 +55,20 @@ class MDP:
             return worked_out
         return np.where(abs(kept - worked_out) <= 2.0**-50 * (self.reward + self.shift), kept, worked_out)
 
+    @property
+    def mean_paid(self) -> Array:
+        """(N, K) mean rewards in the user's units."""
+        return self.P.total(self.P.prob * self.paid)
+
+    @property
+    def stages(self) -> tuple[MDP, ...]:
+        """The last of them lasts to the horizon."""
+        return (*self.earlier, self)
+
+    def require_no_stages(self) -> None:
+        if self.earlier:
+            raise InputError(f"the rows of {self.name} differ by stage, so it can only be episodic")
+
     def exact(self) -> MDP:
         """The same MDP in fractions."""
         if is_exact(self.reward):
@@ -64,6 +81,7 @@ class MDP:
             start=start / start.sum(),
             shift=shift,
             unshifted=None,
+            earlier=tuple(stage.exact() for stage in self.earlier),
         )
 
     def floats(self) -> MDP:
@@ -76,6 +94,7 @@ class MDP:
             start=self.start.astype(float),
             shift=float(self.shift),
             unshifted=self.paid.astype(float) if self.shift else None,
+            earlier=tuple(stage.floats() for stage in self.earlier),
         )
 
     def __repr__(self) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 from verify.base.arithmetic import Array, Number
 from verify.base.errors import InputError
 from verify.mdp.core import MDP
-from verify.planning import solve
+from verify.mdp.episodic import EpisodicMDP
+from verify.planning import backward, solve
 from verify.planning.refined import refined
 
 ACCURACY = 1e-7  # the most error that floats may leave, as a share of the least that matters
@@ -27,6 +28,7 @@ def solve_mdp(mdp: MDP, gamma: Number) -> Optimum:
     """Solve in floats, and refine in fractions where the rewards' sizes or γ leave too few digits."""
     if not (0 <= gamma < 1 and float(gamma) < 1):
         raise InputError(f"γ must be at least 0 and below 1, not {gamma}")
+    mdp.require_no_stages()
     mdp = mdp.floats()
     try:
         V, is_best, error = _values(mdp, gamma)
@@ -35,6 +37,19 @@ def solve_mdp(mdp: MDP, gamma: Number) -> Optimum:
             f"floats have too few digits for γ = {gamma} with rewards from {mdp.paid.min():g} to "
             f"{mdp.paid.max():g}: lower γ, or bring the rewards closer in size"
         ) from None
+    return _optimum(mdp, V, is_best, error)
+
+
+def solve_stages(mdp: MDP, horizon: int) -> Optimum:
+    """The values and actions of the first of this many stages."""
+    stages = EpisodicMDP(mdp.floats(), horizon).stages
+    V, Q = backward([stage.P for stage in stages], np.array([stage.mean_paid for stage in stages]))
+    size = abs(V).max() + max(abs(stage.paid).max() for stage in set(stages))
+    error = horizon * 2.0**-51 * (1 + max(stage.P.sizes.max() for stage in stages)) * size
+    return _optimum(mdp.floats(), V[0], V[0, :, None] - Q[0] <= 2 * error, error)
+
+
+def _optimum(mdp: MDP, V: Array, is_best: Array, error: float) -> Optimum:
     best = is_best.argmax(axis=1)
     return Optimum(
         v=dict(zip(mdp.states, (V + 0.0).tolist(), strict=True)),
@@ -47,7 +62,7 @@ def solve_mdp(mdp: MDP, gamma: Number) -> Optimum:
 def _values(mdp: MDP, gamma: Number) -> tuple[Array, Array, float]:
     """V*, an (N, K) mask of the best actions, and a bound on the error of V*."""
     P, paid, discount = mdp.P, mdp.paid, float(1 - gamma)
-    solution = solve(P, P.total(P.prob * paid), gamma)
+    solution = solve(P, mdp.mean_paid, gamma)
     regret, rounding = solution.V[:, None] - solution.Q, 2.0**-51 * P.total(P.prob * abs(paid))
     error = solution.error + rounding[regret <= 2 * solution.error + rounding].max() / discount
     if not paid.any() or error <= ACCURACY * (least := _least_that_matters(paid, solution.V, discount)):

@@ -60,7 +60,11 @@ def tally(proof: Proof) -> str:
         sentences.append(f"Not counted, as true by construction: {counted(uncounted, 'claim')}.")
     if (mdps := proof.report.mdps) and proof.has_mdps:
         sentences.append(f"The verdicts on MDPs speak only of {listed(mdp.name for mdp in mdps)}.")
-    agents = [claim.agent for claim in proof.papers if claim.agent and wording.known(claim.parts)]
+    agents = [
+        claim.agent
+        for claim in proof.papers
+        if claim.agent and (wording.known(claim.parts) or claim.domain == "episodic")
+    ]
     given = [f"the agent {listed(agents)}"] if agents and proof.report.paper.agent not in agents else []
     given += [f"{name} = {value}" for name, value in proof.report.parameters.items()]
     given += [f"runs of {counted(steps, 'step')}" for steps in [proof.report.steps] if steps]

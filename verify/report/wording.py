@@ -21,6 +21,7 @@ MARKS = {
 VARIABLES = {
     "gamma": "γ",
     "delta": "δ",
+    "horizon": "H",
     "epsilon/vmax": "ε/Vmax",
     "successors": "the widest row",
     "probability": "the least probability",

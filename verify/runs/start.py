@@ -1,27 +1,24 @@
 """Start a run."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from verify.agents.agent import optimistic_model
 from verify.agents.load import AgentKind, AgentSpec, load_agent
 from verify.agents.setting import Parameters, Setting
-from verify.base.errors import AgentError, InputError
-from verify.base.kernel import Kernel
+from verify.base.errors import AgentError
 from verify.base.options import whole
 from verify.claims.paper import Paper
-from verify.engines.base import STEP_LIMIT, Engine
-from verify.engines.step import StepEngine
+from verify.engines.base import STEP_LIMIT
+from verify.engines.kinds import EngineKind, engine_kind
 from verify.mdp.core import MDP
+from verify.mdp.episodic import usual_episodes
 from verify.mdp.load import load_mdp
 from verify.runs.driver import TRACE_SIZE, Driver, first_state, margin_for
 from verify.runs.run import Run
 from verify.runs.trace import Belief, Trace
-
-EngineKind: TypeAlias = Callable[[Kernel, int, np.random.Generator], Engine]
 
 FEW_STEPS = 10**7  # a run of at most this length is drawn step by step
 
@@ -34,10 +31,20 @@ def run(
     engine: str | EngineKind | None = None,
     seed: int = 0,
     paper: Paper | None = None,
+    horizon: int | None = None,
     **parameters: Unpack[Parameters],
-) -> Run:
-    """Run an agent for ``steps`` steps, or else until it is settled. An exact MDP gives an exact run."""
-    mdp, kind = mdp if isinstance(mdp, MDP) else load_mdp(str(mdp)), load_agent(agent, paper)
+) -> Run | Any:
+    """Run an agent for ``steps`` steps, or else until it is settled. An exact MDP gives an exact run.
+
+    With a ``horizon`` the run is episodic. It is then a ``StepRun``, as is that of any ``StepAgent``.
+    """
+    kind = load_agent(agent, paper)
+    if not isinstance(mdp, MDP):
+        mdp = load_mdp(str(mdp), episodes=usual_episodes(horizon))
+    if kind.is_plain or horizon is not None:
+        from verify.runs.stepwise.start import play, recipe_for
+
+        return play(recipe_for(mdp, kind, horizon, steps, engine, seed, parameters))
     return launch(mdp, kind, kind.configure(mdp, **parameters), steps, engine, seed)
 
 
@@ -73,23 +80,12 @@ def launch(
 
 
 def choose_engine(kind: AgentKind, steps: int | None, engine: str | EngineKind | None) -> str | EngineKind:
+    kind.require_traced()
     if kind.cls.every_step and engine == "leap":
         raise AgentError(kind.name, "replans after every step, so it runs on the step engine only")
     if kind.cls.every_step and not steps:
         raise AgentError(kind.name, "replans after every step, so it needs a length, such as --steps 5000")
     return engine or ("step" if kind.cls.every_step or (steps and steps <= FEW_STEPS) else "leap")
-
-
-def engine_kind(engine: str | EngineKind) -> EngineKind:
-    if callable(engine):
-        return engine
-    if engine == "leap":
-        from verify.engines.leap import LeapEngine
-
-        return LeapEngine
-    if engine != "step":
-        raise InputError(f"engine must be step or leap, not {engine!r}")
-    return StepEngine
 
 
 def _nothing_to_learn(s: Setting, start: int) -> Trace:

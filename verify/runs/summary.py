@@ -81,7 +81,7 @@ def in_words(entry: Mapping[str, Any], s: Setting) -> dict[str, str]:
         "total reward": entry["total_reward"],
         "departure from exact law": entry["departure"],
     }
-    return {label: _shown(value) for label, value in rows.items()}
+    return {label: shown(value) for label, value in rows.items()}
 
 
 def run_html(run: Run) -> str:
@@ -105,7 +105,7 @@ def moment_html(now: Moment, measured: Mapping[str, Any], s: Setting) -> str:
         [x, f"{float(now.V[x]):.6g}", *(_of_state(column[x]) for column in columns.values())]
         for x in range(min(MOST, s.N))
     ]
-    top = html_table(f"After {now.t:,} steps", ((label, _shown(value)) for label, value in rows.items()))
+    top = html_table(f"After {now.t:,} steps", ((label, shown(value)) for label, value in rows.items()))
     title = f"The first {MOST} of {s.N:,} states" if s.N > MOST else "By state"
     return top + html_table(title, [["state", "V", *columns], *states])
 
@@ -118,16 +118,16 @@ def _of_state(entry: Array) -> str:
     """A mask of actions is shown as a list of them."""
     if np.ndim(entry) and entry.dtype == bool:
         return ", ".join(map(str, np.flatnonzero(entry))) or "–"
-    return _shown(plain(entry))
+    return shown(plain(entry))
 
 
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
     if isinstance(value, dict) and value.keys() == {"low", "high"}:
         value = Bracket(**value)
     if isinstance(value, Bracket):
         return " to ".join(dict.fromkeys(map(short, value)))
     if isinstance(value, dict | list):
-        return ", ".join(map(_shown, value.values() if isinstance(value, dict) else value))
+        return ", ".join(map(shown, value.values() if isinstance(value, dict) else value))
     if isinstance(value, bool | None):
         return {True: "yes", False: "no", None: "?"}[value]
     return value if isinstance(value, str) and value != str(math.inf) else short(value)

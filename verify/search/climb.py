@@ -81,13 +81,17 @@ class Climber:
         until, best = self._tries.spent + self._length / (8 if is_far else 25), None
         for _ in range(self._rng.choice([3, SCOUTS, SCOUTS, 4 * SCOUTS]) * (3 if is_far else 1)):
             with suppress(OutOfRange):
-                candidate = (self._glance or self._judge)(
-                    self._space.draw(self._rng, self._picks_samples, self._pinned), best
-                )
+                drawn = self._space.draw(self._rng, self._picks_samples, self._pinned)
+                candidate = (self._glance or self._judge)(self._affordable(drawn), best)
                 best = candidate if best is None or candidate.score > best.score else best
             if best and self._tries.spent > until:
                 break
         return self._judged(best) if best else self._scouted()
+
+    def _affordable(self, scenario: Scenario) -> Scenario:
+        if not self._space.is_within_means(scenario, self._tries.budget):
+            raise OutOfRange
+        return scenario
 
     def _within_pin(self, scenario: Scenario) -> Scenario:
         if (
@@ -112,7 +116,8 @@ class Climber:
         kicked = peak
         for _ in range(self._rng.choice([0, 1, 2, 4])):
             with suppress(OutOfRange):
-                changed = self._judge(self._moves.draw(kicked.scenario, self._rng)(kicked.scenario), None)
+                step = self._moves.draw(kicked.scenario, self._rng)
+                changed = self._judge(self._affordable(step(kicked.scenario)), None)
                 kicked = changed if changed.tried.met else kicked
         return kicked
 
@@ -124,7 +129,9 @@ class Climber:
             while self._is_promising(current, idle, tries.spent - idle_since, tries.spent - began):
                 step, idle = step or self._moves.draw(current.scenario, self._rng), idle + 1
                 try:
-                    candidate = self._judge(self._within_pin(step(current.scenario)), current)
+                    candidate = self._judge(
+                        self._within_pin(self._affordable(step(current.scenario))), current
+                    )
                 except OutOfRange:
                     tries.spent, step = tries.spent + 30, None
                     continue

@@ -129,7 +129,9 @@ class Families:
         span = SIZES if family.limit.is_size else DECADES
         if x[-1] < 0.7 * span * x[0] or len(set(x)) < len(x) or not grows_as_a_power(x, ratios):
             return None
-        if tracks_ceiling([to_float(w.low) for w in worsts], [to_float(w.ceiling) for w in worsts]):
+        measured = [to_float(w.low) for w in worsts]
+        ceilings = [to_float(w.ceiling) for w in worsts], [tried.attempt.ceiling for tried in tries]
+        if any(tracks_ceiling(measured, each) for each in ceilings):
             return None
         if not self._survives_fractions(tries[-1]) or self._is_matched_nearer(family, tries):
             return None

@@ -11,7 +11,6 @@ from random import Random
 
 from verify.base.user_code import is_claims_file
 from verify.base.work import SECOND, Meter, TooCostly
-from verify.claims.comparison import NO_RATIO
 from verify.claims.domain import Attempt, NeedsInstruments
 from verify.claims.questions.numbers import Integer
 from verify.claims.questions.scales import LARGEST
@@ -65,7 +64,7 @@ class Tries:
         tried = self._in_floats(replace(scenario, draw=self.rng.getrandbits(32), room=ROOM, bare=self._bare))
         if self._needs_a_whole_run(tried):
             tried = self._with_instruments(tried.scenario)
-        self.space.note(tried.attempt, has_ratio=tried.outcome.closeness > NO_RATIO)
+        self.space.note(tried.attempt, tried.outcome)
         self._reach_further(tried)
         if needs_fractions(tried.attempt, tried.outcome) or self._may_be_noise(tried):
             if self._is_worth_settling(tried):

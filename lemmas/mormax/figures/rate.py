@@ -38,7 +38,8 @@ def measure(ties: Any, epsilon: float, seed: int, rarity: float = RARITY) -> Row
     q = float(f"{rarity * epsilon:.3g}")
     result = run(f"rare-state:q={q}", epsilon=epsilon, ties=ties, seed=seed, **PARAMETERS)
     m, bound = result.setting.m, result.setting.escape_bound
-    return Row(ties, epsilon, q, m, *result.mistakes, (2 if ties == "random" else 1) * m / q, bound)
+    low, high = result.mistakes
+    return Row(ties, epsilon, q, m, low, high, (2 if ties == "random" else 1) * m / q, bound)
 
 
 def sweep(study: Study) -> list[Row]:

@@ -1,24 +1,17 @@
-"""What a claim about an MDP is handed."""
-
-from __future__ import annotations
+"""What a claim about a discounted MDP is handed."""
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 from verify.base.arithmetic import Array
-from verify.claims.case import Case
+from verify.domains.mdps.case import MDPCase
 from verify.mdp.core import MDP
 from verify.runs.run import Run
 
-if TYPE_CHECKING:
-    from verify.domains.discounted.attempt import MDPAttempt
 
-
-class MDPCase(Case):
-    """Claims share MDPs and runs, so those of a user's claim are read-only."""
-
-    _attempt: MDPAttempt
+class DiscountedCase(MDPCase):
+    """Claims share MDPs and traces, so those of a user's claim are read-only."""
 
     @property
     def mdp(self) -> MDP:
@@ -28,23 +21,9 @@ class MDPCase(Case):
         return mdp
 
     @property
-    def run(self) -> Run:
-        """It is made when it is first read."""
-        return self._attempt.run if self._attempt.claim.built_in else self._own_run
-
-    def another_mdp(self) -> MDP:
-        """Any second MDP of the same sizes, with rewards from 0 to Rmax."""
-        return self._attempt.another_mdp()
-
-    @property
-    def agent(self) -> str | None:
-        """The agent's name."""
-        return self._attempt.agent.name if self._attempt.agent else None
-
-    @property
-    def steps(self) -> int | None:
-        """The length that the run is given, or None if it lasts until it is settled."""
-        return self._attempt.scenario.steps
+    def run(self) -> Any:
+        run = self._attempt.run_with({})
+        return self._own_run if isinstance(run, Run) and not self._attempt.claim.built_in else run
 
     @cached_property
     def _own_run(self) -> Run:

@@ -1,24 +1,25 @@
-"""An MDP and a run on it, as plain text that can be checked by hand."""
+"""A discounted case and its trace, as plain text that can be checked by hand."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
 from verify.agents.setting import Setting
 from verify.base.text import first_few, written
-from verify.claims.showing import assignments, shown, shown_row
+from verify.claims.showing import assignments, shown
+from verify.domains.mdps.display import MOST, differences, mdp_lines, some
 from verify.mdp.core import MDP
 from verify.runs.run import Run
-
-MOST = 24  # lines of one list
 
 
 def describe(mdp: MDP, others: list[MDP], s: Setting, run: Run | None, only_gamma: bool) -> list[str]:
     numbers = {"γ": s.gamma}
     if not only_gamma:
         numbers |= {"ε": s.epsilon, "δ": s.delta, "Vmax": s.vmax} | ({"m": s.m} if run or s.m > 1 else {})
-    lines = [*_mdp(mdp), *(line for other in others for line in _differences(other, mdp))]
+    lines = [
+        *mdp_lines(mdp),
+        *(line for other in others for line in differences("The other MDP", other, mdp)),
+    ]
     lines += ["", assignments(numbers | s.constants_read())]
     return [*lines, *_agent(run), "", *_run(run)] if run else lines
 
@@ -35,25 +36,6 @@ def _agent(run: Run) -> Iterator[str]:
         yield f"Another reading is taken: {s.paper.readings[s.reading].other}"
 
 
-def _mdp(mdp: MDP) -> Iterator[str]:
-    starts = " or ".join(map(str, np.flatnonzero(mdp.start > 0)[:MOST]))
-    raised = f" Rewards include a shift of {written(mdp.shift)}." if mdp.shift else ""
-    yield f"MDP {mdp.name}: states and actions are numbered from 0, and the start is {starts}.{raised}"
-    yield from _some([_pair(mdp, x, a) for x, a in islice(np.ndindex(mdp.R.shape), MOST + 1)], mdp.R.size)
-
-
-def _differences(other: MDP, mdp: MDP) -> Iterator[str]:
-    pairs = np.argwhere((other.P.distance(mdp.P) > 0) | (other.R != mdp.R)).tolist()
-    yield "The other MDP is the same" + (", but that" if pairs else ".")
-    yield from _some([_pair(other, x, a) for x, a in pairs[: MOST + 1]], len(pairs))
-
-
-def _pair(mdp: MDP, x: int, a: int) -> str:
-    labels = mdp.states[x], mdp.actions[x][a]
-    named = "" if labels == (str(x), str(a)) else " [{}, {}]".format(*labels)
-    return f"  ({x}, {a}){named} pays {written(mdp.R[x, a])} and goes to {shown_row(mdp.P.row(x, a))}"
-
-
 def _run(run: Run) -> Iterator[str]:
     yield "Updates considered:"
     rows: list[str] = []
@@ -68,14 +50,10 @@ def _run(run: Run) -> Iterator[str]:
                 f"  t = {u.t:,}: ({u.x}, {u.a}) saw {batch}\n"
                 f"      backup {written(backup)} against Q = {written(Q[u.x, u.a])}: {result}"
             )
-    yield from _some(rows, len(run.updates))
+    yield from some(rows, len(run.updates))
     if run.trace.forever is not None:
         policy = run.trace.final.policy
         pairs = (f"({x}, {a})" for x in run.trace.forever for a in np.flatnonzero(policy[x] > 0))
         yield f"From t = {run.steps:,} on, the agent takes only {first_few(pairs, MOST)}."
         worth = run.brackets.final_value(run.trace.final).low
         yield f"V* = {shown(run.optimal.V)}, and that policy is worth {shown(worth)}."
-
-
-def _some(rows: list[str], count: int) -> list[str]:
-    return rows if count <= MOST + 1 else [*rows[:MOST], f"  … and {count - MOST:,} more"]

@@ -4,16 +4,18 @@ from dataclasses import replace
 from typing import Any
 
 from verify.claims.claim import Claim
-from verify.claims.domain import Attempt, Domain
+from verify.claims.domain import Attempt
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
-from verify.domains.discounted.attempt import MDPAttempt, ScriptedAttempt, agent_of
-from verify.domains.discounted.scenario import MDPScenario, example
-from verify.domains.discounted.space import GivenMDPSpace, MDPSpace
+from verify.domains.discounted.attempt import OneLifeAttempt, agent_of
+from verify.domains.discounted.space import DiscountedSpace
+from verify.domains.discounted.traced import ScriptedAttempt, TracedAttempt
+from verify.domains.mdps.domain import MDPDomain
+from verify.domains.mdps.scenario import MDPScenario, example
+from verify.domains.mdps.space import GivenMDPSpace
 
 
-class Discounted(Domain):
-    takes_mdps = True
+class Discounted(MDPDomain):
     families = (
         example("riverswim"),
         example("sixarms"),
@@ -29,27 +31,26 @@ class Discounted(Domain):
     def attempt(
         self, claim: Claim, scenario: Any, *, exact: bool = False, shared: dict[Any, Any] | None = None
     ) -> Attempt:
-        return MDPAttempt(claim, scenario, exact, shared)
+        if (agent := agent_of(claim)) and agent.is_plain and not agent.is_episodic:
+            return OneLifeAttempt(claim, scenario, exact, agent)
+        return TracedAttempt(claim, scenario, exact, shared)
 
     def spaces(self, claim: Claim, base: Scenario) -> list[tuple[Space, float]]:
         """Each regime has a verdict, and so a search, of its own."""
         if isinstance(base, MDPScenario):
             return [(GivenMDPSpace(claim, base), 1)]
         if claim.any_vmax or "vmax" in base.parameters:
-            return [(MDPSpace(claim, base, None), 1)]
+            return [(DiscountedSpace(claim, base, None), 1)]
         special = {name: 0.06 / len(claim.paper.regimes) for name in claim.paper.regimes}
         shares = {"standard": 0.8 - sum(special.values()), "tight": 0.2} | special
-        return [(MDPSpace(claim, base, regime), share) for regime, share in shares.items()]
+        return [(DiscountedSpace(claim, base, regime), share) for regime, share in shares.items()]
 
     def replay(self, claim: Claim, scenario: Any, path: dict[str, Any]) -> Attempt:
-        return ScriptedAttempt(claim, scenario, path)
-
-    def read(self, data: dict[str, Any]) -> MDPScenario:
-        return MDPScenario.from_json(data)
-
-    def exactly(self, scenario: Any) -> MDPScenario:
-        return replace(
-            scenario, source=scenario.mdp.exact(), others=tuple(other.exact() for other in scenario.others)
+        exact = self.attempt(claim, scenario, exact=True)
+        return (
+            exact.following(path)
+            if isinstance(exact, OneLifeAttempt)
+            else ScriptedAttempt(claim, scenario, path)
         )
 
     def bind(self, claim: Claim) -> Claim:

@@ -15,23 +15,15 @@ from verify.claims.domain import Attempt
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 from verify.claims.scenario import Scenario
-from verify.claims.space import Limit, Move, Space
-from verify.domains.discounted import edits, larger, magnitudes, simpler
-from verify.domains.discounted.others import altered
-from verify.domains.discounted.scenario import MDPScenario
-from verify.domains.discounted.shapes import draw_dice, draw_sketch, with_no_best_cycle
-from verify.domains.discounted.sketch import STEERED, Sketch
+from verify.claims.space import Limit, Move
+from verify.claims.trial import Outcome
+from verify.domains.mdps import edits, larger, simpler
+from verify.domains.mdps.scenario import MDPScenario
+from verify.domains.mdps.shapes import draw_dice, draw_sketch, with_no_best_cycle
+from verify.domains.mdps.sketch import STEERED, Sketch
+from verify.domains.mdps.space import SketchSpace
 
 LEAST_GAMMA, LEAST_DISCOUNT, LEAST_ACCURACY = 1e-4, 1e-6, 1e-8  # of γ, 1 − γ and ε/Vmax
-EDITS: dict[edits.Edit, float] = {  # each with its weight
-    edits.change_row: 5,
-    edits.change_all_rows: 1.5,
-    edits.slow_down: 0.8,
-    edits.change_reward: 3,
-    edits.change_unit: 0.2,
-    edits.change_states: 2,
-    edits.change_actions: 1.2,
-}
 PINS = {"epsilon": 3e-5, "gamma": 3e-3}
 
 
@@ -43,18 +35,16 @@ class Numbers(NamedTuple):
     m: int | None
 
 
-class MDPSpace(Space):
+class DiscountedSpace(SketchSpace):
     """The cases of one regime, or of any if ``regime`` is None."""
 
     def __init__(self, claim: Claim, base: Scenario, regime: str | None) -> None:
         super().__init__(claim, base, regime or "")
-        self._regime, self._runs = regime, False
+        self._regime = regime
         self.pins = {name: size for name, size in PINS.items() if name not in base.parameters}
         self._own_m = 10  # the agent's, in the latest run
         given = base.parameters.get("vmax")
         self._tight_share = float(regime == "tight") if regime else {None: 0.2, "tight": 0.9}.get(given, 0)
-        self._idle_single_actions = 0  # the tries of an MDP with one action, since one last measured anything
-        self._edits: dict[Move, float] = {partial(self._edit, edit): weight for edit, weight in EDITS.items()}
         self._ties = [rule for rule in TIES if f"ties={rule}" not in claim.readings]
         # A rate says nothing of a γ near 0, or of an ε near Vmax.
         self._least_gamma, self._largest_accuracy = (0.5, 0.5) if claim.up_to else (LEAST_GAMMA, 0.99)
@@ -67,10 +57,8 @@ class MDPSpace(Space):
         """Many claims rule a special regime out."""
         return any_met or self._regime in (None, "standard")
 
-    def note(self, attempt: Any, has_ratio: bool) -> None:
-        if attempt.scenario.mdp.K == 1:
-            self._idle_single_actions = 0 if has_ratio else self._idle_single_actions + 1
-        self._runs = self._runs or attempt.ran
+    def note(self, attempt: Any, outcome: Outcome) -> None:
+        super().note(attempt, outcome)
         self._own_m = attempt.setting.theory_m if attempt.ran else self._own_m
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
@@ -85,7 +73,7 @@ class MDPSpace(Space):
         else:
             most_pairs = rng.choice([4, 6, 6, 9, 9, 9, 40]) if self._runs else 100  # Runs are costly.
             sketch = draw_sketch(rng, self._small(numbers, rng), most_pairs)
-        if sketch.K == 1 and rng.random() * self._idle_single_actions > 5:  # Many claims need a choice.
+        if self._is_idle(sketch, rng):
             return self.draw(rng, picks_samples, pinned)
         is_tight = rng.random() < self._tight_share
         scenario = super().draw(rng, picks_samples).with_parameters(vmax="tight" if is_tight else None)
@@ -125,45 +113,29 @@ class MDPSpace(Space):
         ends += [{"gamma": 0.5, "accuracy": LEAST_ACCURACY}, {"gamma": self._least_gamma}]
         ends += [{"m": m} for m in (1, int(LARGEST), None)]
         yield from (self._built(scenario, sketch, numbers._replace(**end)) for end in ends)
-        for end in larger.extremes(sketch):
-            yield self._built(scenario, end, numbers)
+        yield from self._each_built(scenario, larger.extremes(sketch))
         yield from (
             scenario.with_parameters(ties=rule) for rule in self._ties if "ties" not in self.base.parameters
         )
         yield from super().extremes(scenario)
 
-    def repeated(self, scenario: Any) -> Iterator[Scenario]:
-        sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
-        times = max(2, larger.TENS // sketch.R[0].size)
-        with suppress(OutOfRange):
-            yield self._built(scenario, sketch.with_actions([*range(sketch.K)] * times), numbers)
-            yield self._built(scenario, sketch.with_copies([*range(sketch.N)] * (times - 1)), numbers)
-
     def simpler(self, scenario: Any) -> Iterator[Scenario]:
         sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
-        for each in simpler.smaller(sketch):
-            with suppress(OutOfRange):
-                yield self._built(scenario, each, numbers)
+        yield from self._each_built(scenario, simpler.smaller(sketch))
         yield from (self._built(scenario, sketch, each) for each in self._rounder_numbers(numbers, sketch))
         if scenario.parameters["ties"] != "first" and "ties" not in self.base.parameters:
             yield scenario.with_parameters(ties="first")
-        for each in simpler.rounded(sketch):
-            with suppress(OutOfRange):
-                yield self._built(scenario, each, numbers)
+        yield from self._each_built(scenario, simpler.rounded(sketch))
         yield from super().simpler(scenario)
 
     def magnitudes(self, scenario: Any) -> dict[str, float]:
         numbers, sizes = self._numbers(scenario), super().magnitudes(scenario)
-        sizes |= magnitudes.magnitudes(Sketch.of(scenario))
         own = {"gamma": 1 - numbers.gamma, "epsilon": numbers.accuracy, "m": numbers.m}
         return sizes | {name: size for name, size in own.items() if size and name not in self.base.parameters}
 
     def scaled(self, scenario: Any, factors: Mapping[str, float]) -> Scenario:
-        """The magnitude "gamma" is 1 − γ. Those that ``limits`` gives for N and K take whole factors."""
-        sketch = magnitudes.scaled(Sketch.of(scenario), factors)
-        gamma, accuracy, m = self._numbers(scenario)
-        for name, grow in larger.growths(sketch).items():
-            sketch = grow(round(factors[name])) if factors.get(name, 1) > 1 else sketch
+        """The magnitude "gamma" is 1 − γ."""
+        sketch, (gamma, accuracy, m) = self._scaled_sketch(scenario, factors), self._numbers(scenario)
         gamma, accuracy = 1 - (1 - gamma) * factors.get("gamma", 1), accuracy * factors.get("epsilon", 1)
         numbers = Numbers(gamma, accuracy, m and round(m * factors.get("m", 1)))
         moved = [name in factors for name in ("gamma", "epsilon", "m")]
@@ -175,11 +147,7 @@ class MDPSpace(Space):
     def limits(self, scenario: Any) -> Iterator[Limit]:
         sizes = self.magnitudes(scenario)
         yield from (Limit(name, name, name == "m") for name in ("epsilon", "gamma", "m") if name in sizes)
-        yield from (Limit(name[0], name, True, is_size=True) for name in larger.growths(Sketch.of(scenario)))
         yield from super().limits(scenario)
-
-    def _may_steer(self, scenario: Scenario) -> bool:
-        return self._runs and (scenario.picks_samples or not self.claim.probability)
 
     def _built(self, like: Any, sketch: Sketch, numbers: Numbers) -> MDPScenario:
         spend(130 + sketch.P.size / 12)
@@ -215,17 +183,8 @@ class MDPSpace(Space):
         )
         return min(max(size * math.exp(rng.gauss(0.7, 1.4)), SMALLEST), 0.5)
 
-    def _edit(self, edit: edits.Edit, scenario: Any, rng: Random) -> Scenario:
-        numbers = self._numbers(scenario)
-        return self._built(scenario, edit(Sketch.of(scenario), rng, self._small(numbers, rng)), numbers)
-
     def _tie_actions(self, scenario: Any, rng: Random) -> Scenario:
         return self._edit(partial(edits.tie_actions, gamma=self._numbers(scenario).gamma), scenario, rng)
-
-    def _liken_other(self, scenario: Any, rng: Random) -> Scenario:
-        if not scenario.others:
-            raise OutOfRange
-        return self._edit(edits.liken_other, scenario, rng)
 
     def _steer(self, scenario: Any, rng: Random) -> Scenario:
         """A batch strays by a few standard deviations, or by as much as another small number of the case."""
@@ -247,9 +206,6 @@ class MDPSpace(Space):
         m = self._numbers(scenario).m
         near = m and round(m * step(rng)) + rng.choice([-1, 0, 1])
         return self._with(scenario, m=self._draw_m(rng) if rng.random() < 0.25 or not m else near)
-
-    def _with(self, scenario: Any, **numbers: Any) -> Scenario:
-        return self._built(scenario, Sketch.of(scenario), self._numbers(scenario)._replace(**numbers))
 
     def _change_luck(self, scenario: Any, rng: Random) -> Scenario:
         """Another rule for ties, or another seed."""
@@ -290,19 +246,3 @@ class MDPSpace(Space):
             yield numbers._replace(m=None)  # A failure at the agent's own m says more than one at any other.
             sizes = range(1, m) if m <= 10 else (round(size) for size in rounder(m) if size >= 1)
             yield from (numbers._replace(m=size) for size in sizes)
-
-
-class GivenMDPSpace(Space):
-    """The user has named the MDP, so only what the claim asks for is searched. ``base`` is the whole case."""
-
-    def __init__(self, claim: Claim, base: Scenario) -> None:
-        super().__init__(claim, base)
-        self.varies_delta, self.shared = False, {}
-
-    def moves(self, scenario: Any) -> dict[Move, float]:
-        return super().moves(scenario) | {self._change_other: 5 if scenario.others else 0}
-
-    def _change_other(self, scenario: MDPScenario, rng: Random) -> Scenario:
-        others, i = list(scenario.others), rng.randrange(len(scenario.others))
-        others[i] = altered(others[i], rng)
-        return replace(scenario, others=tuple(others))

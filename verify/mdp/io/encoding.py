@@ -2,6 +2,7 @@
 
 Each edge is ``[x, a, y, probability, reward]``, with x, a and y as indices, in increasing order.
 An exact MDP's numbers are strings such as ``"1/3"``; a float MDP's are JSON numbers.
+If its rows differ by stage, ``earlier`` lists the stages before the last in the same form.
 """
 
 from fractions import Fraction
@@ -36,7 +37,7 @@ def to_json(mdp: MDP) -> dict[str, Any]:
         "edges": [list(edge) for edge in zip(*columns, strict=True)],
         "shift": written([mdp.shift])[0],
         "notes": list(mdp.notes),
-    }
+    } | ({"earlier": list(map(to_json, mdp.earlier))} if mdp.earlier else {})
 
 
 def from_json(data: Any) -> MDP:
@@ -66,7 +67,11 @@ def from_json(data: Any) -> MDP:
     _require(_is_one(start.sum(), exact), f"'start' sums to {_shown(start.sum())}, not 1")
     (shift,) = _numbers([data["shift"]], exact, "the shift", 0, LARGEST).tolist()
     notes = tuple(_list(data["notes"], str, "'notes'"))
-    return MDP(P, reward, start, data["name"], states, actions, shift, notes)
+    earlier = tuple(map(from_json, _list(data.get("earlier", []), dict, "'earlier'")))
+    for stage in earlier:
+        is_alike = stage.R.shape == (N, K) and is_exact(stage.reward) == exact and not stage.earlier
+        _require(is_alike, "an earlier stage differs from it in size or in arithmetic")
+    return MDP(P, reward, start, data["name"], states, actions, shift, notes, earlier=earlier)
 
 
 def _kernel(edges: list[list[Any]], N: int, K: int, exact: bool) -> Kernel:

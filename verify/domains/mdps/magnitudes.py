@@ -11,7 +11,7 @@ from verify.claims.questions.laws import small_entries, with_largest_as_rest
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import SMALLEST
 from verify.claims.space import near
-from verify.domains.discounted.sketch import STEERED, Sketch
+from verify.domains.mdps.sketch import STEERED, Sketch
 
 
 class Group(NamedTuple):

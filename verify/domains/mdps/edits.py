@@ -15,7 +15,7 @@ from verify.claims.questions.laws import change_law, draw_law, normalised, unifo
 from verify.claims.questions.patterns import pattern
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import step, tiny
-from verify.domains.discounted.sketch import STEERED, Sketch
+from verify.domains.mdps.sketch import STEERED, Sketch
 from verify.planning import solve
 
 Edit: TypeAlias = Callable[[Sketch, Random, float], Sketch]

@@ -9,7 +9,7 @@ from verify.base.arithmetic import Array
 from verify.claims.questions.laws import simpler_laws, uniform_on
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import rounder
-from verify.domains.discounted.sketch import STEERED, Sketch
+from verify.domains.mdps.sketch import STEERED, Sketch
 
 FEW_PAIRS = 40  # in a larger MDP, single rows and rewards are left as they are
 

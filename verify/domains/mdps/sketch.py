@@ -1,8 +1,8 @@
 """An MDP in the form that the search edits: dense, and with its companions as further layers.
 
 Layer 0 is the MDP. Layer 1 holds the rows from which first batches are drawn, which equal layer 0's unless
-the search has steered them. Any further layer is what ``case.another_mdp`` gives. A change of shape, such as
-a new state, is made in all layers alike. Runs start in state 0.
+the search has steered them. Any further layer is an earlier stage, or what ``case.another_mdp`` gives. A
+change of shape, such as a new state, is made in all layers alike. Runs start in state 0.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from verify.base.arithmetic import Array
 from verify.base.kernel import Kernel
 from verify.claims.questions.laws import normalised
 from verify.claims.questions.question import OutOfRange
-from verify.domains.discounted.scenario import FirstBatches, MDPScenario
+from verify.domains.mdps.scenario import FirstBatches, MDPScenario
 from verify.mdp.core import MDP
 
 STEERED = 1  # the layer of the first batches
@@ -36,7 +36,7 @@ class Sketch:
     @staticmethod
     @lru_cache(maxsize=4)
     def of(scenario: MDPScenario) -> Sketch:
-        mdps = [mdp.floats() for mdp in (scenario.mdp, scenario.mdp, *scenario.others)]
+        mdps = [mdp.floats() for mdp in (scenario.mdp, scenario.mdp, *scenario.mdp.earlier, *scenario.others)]
         N, K = mdps[0].R.shape
         _check_size(N, K)
         P, R = np.zeros((len(mdps), N * K, N)), np.zeros((len(mdps), N, K))

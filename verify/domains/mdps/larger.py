@@ -9,7 +9,7 @@ import numpy as np
 from verify.claims.questions.laws import with_entry
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import SMALLEST
-from verify.domains.discounted.sketch import Sketch
+from verify.domains.mdps.sketch import Sketch
 
 TENS = 32  # the states, or actions, to which a case is grown to try the extreme
 

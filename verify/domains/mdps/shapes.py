@@ -7,7 +7,7 @@ import numpy as np
 from verify.base.arithmetic import Array
 from verify.claims.questions.laws import draw_law, normalised, uniform_on
 from verify.claims.questions.scales import tiny
-from verify.domains.discounted.sketch import Sketch
+from verify.domains.mdps.sketch import Sketch
 
 STATES = {1: 0.4, 2: 5, 3: 4, 4: 2, 5: 1, 6: 0.6, 8: 0.5, 12: 0.3, 20: 0.15}  # each with its weight
 ACTIONS = {1: 2.5, 2: 5, 3: 1.2, 4: 0.4, 8: 0.3, 16: 0.1}

@@ -6,10 +6,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self, TypeAlias, Unpack
 
+from verify.agents.episodic import LONGEST_HORIZON
 from verify.agents.setting import Parameters, check_names
+from verify.base.options import whole
 from verify.claims.scenario import Scenario
+from verify.engines.base import STEP_LIMIT
 from verify.engines.tilted import Rows
 from verify.mdp.core import MDP
+from verify.mdp.episodic import usual_episodes
 from verify.mdp.families import FAMILIES
 from verify.mdp.io.encoding import from_json, to_json
 from verify.mdp.load import load_mdp
@@ -35,7 +39,7 @@ class MDPScenario(Scenario):
 
     @property
     def size(self) -> int:
-        return len(self.mdp.reward)
+        return sum(len(stage.reward) for stage in self.mdp.stages) + (self.horizon or 0) // 2
 
     @property
     def steered(self) -> bool:
@@ -46,6 +50,7 @@ class MDPScenario(Scenario):
 
     def to_json(self) -> dict[str, Any]:
         data = {"mdp": to_json(self.mdp), "steps": self.steps, "engine": self.engine} | super().to_json()
+        data |= {"horizon": self.horizon} if self.horizon else {}
         return data | {"others": list(map(to_json, self.others))} if self.others else data
 
     @classmethod
@@ -58,6 +63,7 @@ class MDPScenario(Scenario):
             choices=rest.choices,
             steps=data["steps"],
             engine=data["engine"],
+            horizon=data.get("horizon"),
         )
 
 
@@ -67,15 +73,19 @@ def example(
     shows: str = "",
     steps: int | None = None,
     first_batches: Rows | None = None,
+    horizon: int | None = None,
     **parameters: Unpack[Parameters],
 ) -> MDPScenario:
     """A case of the claim's own, and in a few words what it ``shows``.
 
     ``first_batches``, such as ``{(x, a): {y: 1}}``, draws those pairs' first batches from other rows. That
-    gives a possible but unlikely path, which only a pathwise claim is tried on.
+    gives a possible but unlikely path, which only a pathwise claim is tried on. A run with no trace has no
+    batches, and all the steps of those pairs are drawn so.
     """
     check_names(parameters)
     rows = tuple((x, a, tuple(row.items())) for (x, a), row in (first_batches or {}).items())
     if not (isinstance(mdp, MDP) or str(mdp).partition(":")[0] in FAMILIES):
-        mdp = load_mdp(mdp)  # A file is read at once, since it may change and a worker may not have it.
-    return MDPScenario(mdp, rows, parameters=parameters, steps=steps, shows=shows)
+        # A file is read at once, since it may change and a worker may not have it.
+        mdp = load_mdp(mdp, episodes=usual_episodes(horizon))
+    steps, horizon = whole("steps", steps, STEP_LIMIT), whole("horizon", horizon, LONGEST_HORIZON)
+    return MDPScenario(mdp, rows, parameters=parameters, steps=steps, shows=shows, horizon=horizon)

@@ -1,0 +1,51 @@
+"""The parameters of an episodic run, checked and completed."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from verify.base.arithmetic import Number, is_exact
+from verify.base.errors import InputError
+from verify.base.options import between, whole
+from verify.base.whole import Whole
+from verify.claims.paper import HasConstants, Paper
+from verify.engines.base import STEP_LIMIT
+from verify.mdp.core import MDP
+from verify.mdp.episodic import EpisodicMDP
+
+LONGEST_HORIZON = 10**5
+USUAL_EPISODES = 1000
+
+
+@dataclass(frozen=True)
+class EpisodicSetting(HasConstants):
+    """All that an episodic agent is told. In an exact run, dividing one of its sizes gives a fraction."""
+
+    N: int
+    K: int
+    horizon: int
+    n_episodes: int
+    T: int
+    delta: Number
+    stationary: bool  # all stages have the same rows and rewards
+    paper: Paper = field(compare=False, repr=False)
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.delta, Fraction)
+
+
+def horizon_for(mdp: MDP, given: Number) -> int:
+    """An MDP in stages needs none to be given."""
+    if given is None and not mdp.earlier:
+        raise InputError(f"{mdp.name} needs a horizon to be episodic, such as --horizon 10")
+    return whole("horizon", given, LONGEST_HORIZON) or len(mdp.stages)
+
+
+def configure_episodes(mdp: EpisodicMDP, steps: Number, delta: Number, paper: Paper) -> EpisodicSetting:
+    H = mdp.horizon
+    T = whole("steps", steps, STEP_LIMIT) or USUAL_EPISODES * H
+    if T % H:
+        raise InputError(f"the horizon, {H:,}, must divide the steps, {T:,}: take {T + -T % H:,}")
+    delta, exact = between("delta", delta, Fraction(1, 10), below=1), is_exact(mdp.source.reward)
+    N, K, H, episodes, T = map(Whole if exact else int, (mdp.N, mdp.K, H, T // H, T))
+    return EpisodicSetting(N, K, H, episodes, T, delta if exact else float(delta), mdp.is_stationary, paper)

@@ -1,0 +1,57 @@
+"""Agents that are a few plain functions over arrays."""
+
+from abc import ABC, abstractmethod
+from inspect import signature
+from typing import Any
+
+import numpy as np
+
+from verify.base.arithmetic import Array
+from verify.base.arrays import settle_arithmetic
+
+
+class PlainAgent(ABC):
+    """Its code runs on floats, and on fractions too: write ``x / 2``, not ``0.5 * x``."""
+
+    def __init__(self, setting: Any, **options: Any) -> None:
+        self.setting = setting
+        self.start(setting, **options)
+        settle_arithmetic(self, setting.exact)
+
+    @abstractmethod
+    def start(self, *args: Any, **options: Any) -> None:
+        """``start(self, s)`` makes the agent's numbers and arrays. Any further keywords are its options."""
+
+    @abstractmethod
+    def act(self, *args: Any, **named: Any) -> Any:
+        """``act(self, h, x)`` gives the action in state x at stage h. It must change nothing."""
+
+    @classmethod
+    def is_episodic(cls) -> bool:
+        return len(signature(cls.act).parameters) == 3
+
+
+class StepAgent(PlainAgent):
+    """An agent that learns at every step. Its methods, but for ``start``, are compiled.
+
+    A discounted one leaves out the stage h, in ``act`` and in ``update``.
+    """
+
+    @abstractmethod
+    def update(self, *args: Any, **named: Any) -> None:
+        """``update(self, h, x, a, r, y)`` learns from one step."""
+
+
+class DoublingAgent(PlainAgent):
+    """An episodic agent that keeps its policy until a count has doubled, and so runs on the leap engine."""
+
+    @abstractmethod
+    def plan(self, counts: Array, R: Array) -> None:
+        """Learn from the (H, N, K, N) counts of all steps so far, and the (H, N, K) rewards, 0 if unseen."""
+
+    def wait(self, visits: Array) -> Array:
+        """After how many more visits to a pair it plans, once that episode is over. 0 is never.
+
+        ``visits`` is (H, N, K). So is the result, or else (N, K) to count the visits of all stages together.
+        """
+        return np.maximum(visits, 1)

@@ -1,0 +1,1 @@
+"""Cases with a finite-horizon MDP, and perhaps a run of episodes on it."""

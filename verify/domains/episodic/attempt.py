@@ -1,0 +1,89 @@
+"""One try of a claim on a finite-horizon MDP."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from verify.agents.episodic import EpisodicSetting, configure_episodes, horizon_for
+from verify.agents.load import AgentKind, load_agent
+from verify.base.text import written
+from verify.base.work import charges_itself, spend
+from verify.claims.claim import Claim
+from verify.claims.showing import assignments
+from verify.domains.mdps.case import MDPCase
+from verify.domains.mdps.display import differences, mdp_lines, step_run_lines
+from verify.domains.mdps.stepped import SteppedAttempt
+from verify.mdp.episodic import EpisodicMDP, onto_unit
+
+
+def agent_of(claim: Claim) -> AgentKind | None:
+    """The agent of its paper counts only if that is episodic."""
+    if not (claim.agent or claim.paper.agent):
+        return None
+    kind = load_agent(claim.agent, claim.paper)
+    if claim.agent:
+        kind.require_episodic()
+    return kind if kind.is_episodic else None
+
+
+class EpisodicAttempt(SteppedAttempt):
+    """A claim sees only the mapped rewards, so the regret that it reads is in their units."""
+
+    @cached_property
+    @charges_itself
+    def mdp(self) -> EpisodicMDP:
+        horizon = horizon_for(self.scenario.mdp, self.scenario.horizon)
+        spend(90 * len(self.scenario.mdp.stages) + horizon)
+        return EpisodicMDP(onto_unit(self.given_mdp)[0], horizon)
+
+    @cached_property
+    @charges_itself
+    def setting(self) -> EpisodicSetting:
+        spend(40 * len(self.scenario.mdp.stages))
+        delta = self.scenario.parameters.get("delta")
+        return configure_episodes(self.mdp, self.scenario.steps, delta, self.claim.paper)
+
+    @property
+    def steps(self) -> int:
+        return self.setting.T
+
+    def another_mdp(self) -> EpisodicMDP:
+        """It has as many stages of its own as the first."""
+        source = self.mdp.source
+        *earlier, last = (self.another(replace(stage, earlier=()), source) for stage in source.stages)
+        return EpisodicMDP(replace(last, earlier=tuple(earlier), start=source.start), self.mdp.horizon)
+
+    def case(self) -> MDPCase:
+        return MDPCase(self)
+
+    def variables(self) -> dict[str, list[float]]:
+        s, stages = self.setting, self.mdp.source.stages
+        own = {"N": s.N, "K": s.K, "horizon": s.horizon, "T": s.T, "delta": s.delta}
+        own["successors"] = max(stage.P.sizes.max() for stage in stages)
+        return self.beside_answers(own | {"probability": min(stage.P.prob.min() for stage in stages)})
+
+    @property
+    def unit(self) -> float:
+        return float(self.setting.horizon) if self.has_setting else 1.0
+
+    def require_premises(self) -> None:
+        """A file that declares no paper is lent premises that speak of γ and ε."""
+        _ = self.setting
+        if self.claim.paper.name:
+            super().require_premises()
+
+    def describe(self, simulated: bool) -> list[str]:
+        s, source = self.setting, self.mdp.source
+        lines, count = list(mdp_lines(source)), len(source.stages)
+        for h, stage in enumerate(source.earlier[: s.horizon]):
+            lines += differences(f"Stage {h}, counting from 0,", stage, source)
+        for i, other in enumerate(self._others):
+            h = i % count
+            which = f"At stage {h} the" if h < count - 1 else "At the other stages the" if h else "The"
+            lines += differences(f"{which} other MDP", other, source.stages[h])
+        numbers = {"H": s.horizon, "episodes": s.n_episodes, "T": s.T, "δ": s.delta}
+        lines += ["", assignments(numbers | s.constants_read())]
+        if self._run:
+            lines += step_run_lines(self._run, s.horizon)
+        if self._run and self._run.finished:
+            lines.append(f"Its regret is {written(self._run.regret)}.")
+        return lines

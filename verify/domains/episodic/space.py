@@ -1,0 +1,228 @@
+"""The episodic cases that a search may try.
+
+A sketch's first layer is the MDP's last stage, which lasts to the horizon. The stages before it are further
+layers, and come before those of any other MDP.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from verify.agents.episodic import USUAL_EPISODES, horizon_for
+from verify.base.work import STEP, spend
+from verify.claims.questions.question import OutOfRange
+from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
+from verify.claims.scenario import Scenario
+from verify.claims.space import Limit, Move
+from verify.claims.trial import Outcome
+from verify.domains.mdps import edits, larger, simpler
+from verify.domains.mdps.scenario import MDPScenario
+from verify.domains.mdps.shapes import draw_dice, draw_sketch
+from verify.domains.mdps.sketch import STEERED, Sketch
+from verify.domains.mdps.space import SketchSpace
+from verify.mdp.episodic import onto_unit
+
+LONGEST, MOST_EARLIER = 256, 7  # the horizon, and the stages before the last that have rows of their own
+FEWEST_TRIES = 600
+HORIZONS = {1: 1, 2: 4, 3: 3, 4: 1.5, 6: 1, 10: 1, 20: 0.5, 64: 0.2}  # each with its weight
+
+
+class Numbers(NamedTuple):
+    horizon: int
+    episodes: int
+    earlier: int  # how many stages come before the last
+
+
+class EpisodicSpace(SketchSpace):
+    """The magnitude "T" is the number of episodes, so T itself grows with the horizon."""
+
+    left_out = (edits.change_unit,)
+    _takes_steps = False  # until a run is seen to cost in proportion to its length
+    _least_met = math.inf  # the least that a case has cost which met the premises
+
+    def note(self, attempt: Any, outcome: Outcome) -> None:
+        super().note(attempt, outcome)
+        self._takes_steps = self._takes_steps or attempt.engine == "step"
+        self._least_met = min(self._least_met, _cost(attempt.scenario) if outcome.worst else math.inf)
+
+    def is_within_means(self, scenario: Scenario, budget: float) -> bool:
+        """Long runs would leave a search few tries, so it takes them only if short ones show nothing."""
+        return not self._takes_steps or _cost(scenario) <= max(budget / FEWEST_TRIES, 10 * self._least_met)
+
+    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
+        numbers = self._within_reach(Numbers(self._draw_horizon(rng), self._draw_episodes(rng), 0))
+        if self._runs and rng.random() < (0.3 if self.claim.probability else 0.1):
+            sketch = draw_dice(rng, self._small(numbers, rng))
+        else:
+            most_pairs = rng.choice([4, 6, 6, 9, 9, 9, 40]) if self._runs else 40
+            sketch = draw_sketch(rng, self._small(numbers, rng), most_pairs)
+        if self._is_idle(sketch, rng):
+            return self.draw(rng, picks_samples, pinned)
+        drawn: Scenario = self._built(
+            MDPScenario("", **vars(super().draw(rng, picks_samples))), sketch, numbers
+        )
+        for move, chance in (self._add_stage, 0.2), (self._steer, 0.4 * self._may_steer(drawn)):
+            with suppress(OutOfRange):
+                drawn = move(drawn, rng) if rng.random() < chance else drawn
+        return drawn
+
+    def adopted(self, example: Any) -> Scenario:
+        mapped = replace(example, source=onto_unit(example.mdp.floats())[0])
+        return self._built(MDPScenario("", **vars(self.base)), Sketch.of(mapped), self._numbers(example))
+
+    def moves(self, scenario: Any) -> dict[Move, float]:
+        return super().moves(scenario) | self._edits | {
+            self._steer: self._may_steer(scenario) * (8 if scenario.picks_samples else 3),
+            self._liken_other: 2 if scenario.others or scenario.mdp.earlier else 0,
+            self._add_stage: 1,
+            self._drop_stage: 0.7 if scenario.mdp.earlier else 0,
+            self._change_horizon: 0 if self.base.horizon else 2.5,
+            self._change_episodes: 0 if self.base.steps else 2.5,
+            self._move_together: 2.5,
+            self._tie_magnitudes: 0.7,
+            self._change_seed: 0.6 if self._runs and not self.claim.probability else 0,
+        }  # fmt: skip
+
+    def extremes(self, scenario: Any) -> Iterator[Scenario]:
+        ends = [{"horizon": H} for H in (1, 16, LONGEST)] + [{"horizon": LONGEST, "episodes": 10}]
+        for end in [*ends, *({"episodes": 10**power} for power in (0, 3, 4, 5, 6, 12))]:
+            yield self._with(scenario, **end)
+        yield from self._each_built(scenario, larger.extremes(Sketch.of(scenario)))
+        yield from super().extremes(scenario)
+
+    def simpler(self, scenario: Any) -> Iterator[Scenario]:
+        """Those that are smaller come first."""
+        sketch, (H, episodes, earlier) = Sketch.of(scenario), self._numbers(scenario)
+        yield from (self._without_stage(scenario, h) for h in reversed(range(earlier)))
+        horizons = dict.fromkeys([1, 2, 3, H // 4, H // 2, H - 1] if not self.base.horizon else [])
+        yield from (self._with(scenario, horizon=each) for each in horizons if 0 < each <= H - 2)
+        yield from self._each_built(scenario, simpler.smaller(sketch))
+        yield from (self._with(scenario, horizon=each) for each in horizons if 0 < each == H - 1)
+        fewer = [
+            1,
+            2,
+            3,
+            episodes // 10,
+            episodes // 2,
+            *(rounder(episodes) if episodes > 20 else [episodes - 1]),
+        ]
+        for each in dict.fromkeys(map(int, [] if self.base.steps else fewer)):
+            if 0 < each < episodes:
+                yield self._with(scenario, episodes=each)
+        yield from self._each_built(scenario, simpler.rounded(sketch))
+        yield from super().simpler(scenario)
+
+    def magnitudes(self, scenario: Any) -> dict[str, float]:
+        H, episodes, _ = self._numbers(scenario)
+        own = {"horizon": not self.base.horizon and H, "T": not self.base.steps and episodes}
+        return super().magnitudes(scenario) | {name: size for name, size in own.items() if size}
+
+    def scaled(self, scenario: Any, factors: Mapping[str, float]) -> Scenario:
+        H, episodes, earlier = self._numbers(scenario)
+        numbers = Numbers(
+            round(H * factors.get("horizon", 1)), round(episodes * factors.get("T", 1)), earlier
+        )
+        if not (1 <= numbers.horizon <= max(H, LONGEST) and 1 <= numbers.episodes <= max(episodes, LARGEST)):
+            raise OutOfRange
+        return self._built(super().scaled(scenario, factors), self._scaled_sketch(scenario, factors), numbers)
+
+    def limits(self, scenario: Any) -> Iterator[Limit]:
+        sizes = self.magnitudes(scenario)
+        yield from (Limit(name, name, True, name == "horizon") for name in ("T", "horizon") if name in sizes)
+        yield from super().limits(scenario)
+
+    def _numbers(self, scenario: MDPScenario) -> Numbers:
+        H = horizon_for(scenario.mdp, scenario.horizon)
+        return Numbers(
+            H, scenario.steps // H if scenario.steps else USUAL_EPISODES, len(scenario.mdp.earlier)
+        )
+
+    def _within_reach(self, numbers: Numbers) -> Numbers:
+        """If the user has given T, the horizon must divide it."""
+        H, T = self.base.horizon or min(max(numbers.horizon, 1), LONGEST), self.base.steps
+        H = next(h for h in range(H, 0, -1) if T % h == 0) if T and not self.base.horizon else H
+        return Numbers(H, T // H if T else min(max(numbers.episodes, 1), int(LARGEST)), numbers.earlier)
+
+    def _built(self, like: Any, sketch: Sketch, numbers: Numbers) -> MDPScenario:
+        spend(60 * len(sketch.P) + sketch.P.size / 12)
+        if not sketch.rmax > 0 or sketch.R.max() > 1:
+            raise OutOfRange
+        H, episodes, earlier = self._within_reach(numbers)
+        further = tuple(map(sketch.mdp, range(STEERED + 1, len(sketch.P))))
+        return replace(
+            like,
+            source=replace(sketch.mdp(), earlier=further[: min(earlier, H - 1)]),
+            first_batches=sketch.first_batches(),
+            others=further[earlier:],
+            horizon=H,
+            steps=H * episodes,
+            parameters={"delta": like.parameters.get("delta", 0.1)},
+        )
+
+    def _small(self, numbers: Numbers, rng: Random) -> float:
+        H, episodes = numbers.horizon, numbers.episodes
+        size = rng.choice([1 / H, 1 / H, H**-2, episodes**-0.5, episodes**-0.5, 1 / episodes, tiny(rng)])
+        return min(max(size * math.exp(rng.gauss(0, 1.2)), SMALLEST), 0.5)
+
+    def _steer(self, scenario: Any, rng: Random) -> Scenario:
+        """A pair's steps stray by a few standard deviations, or by another small number of the case."""
+        numbers = self._numbers(scenario)
+        likely = min(0.5, log_uniform(rng, 0.3, 3) / math.sqrt(numbers.episodes))
+        small = likely if scenario.picks_samples or rng.random() < 0.3 else self._small(numbers, rng)
+        return self._built(scenario, edits.steer(Sketch.of(scenario), rng, small), numbers)
+
+    def _add_stage(self, scenario: Any, rng: Random) -> Scenario:
+        """The new stage has some other rows or rewards than the last, or pays nothing."""
+        sketch, (H, episodes, earlier) = Sketch.of(scenario), self._numbers(scenario)
+        if earlier >= min(MOST_EARLIER, H - 1):
+            raise OutOfRange
+        new, small = Sketch.single(sketch.P[0], sketch.R[0]), self._small(self._numbers(scenario), rng)
+        for _ in range(rng.choice([1, 1, 3])):
+            new = rng.choice([edits.change_row, edits.change_all_rows, edits.change_reward])(new, rng, small)
+        place, R = STEERED + 1 + rng.randint(0, earlier), new.R[0] * (rng.random() < 0.8)
+        grown = Sketch(np.insert(sketch.P, place, new.P[0], axis=0), np.insert(sketch.R, place, R, axis=0))
+        return self._built(scenario, grown, Numbers(H, episodes, earlier + 1))
+
+    def _drop_stage(self, scenario: Any, rng: Random) -> Scenario:
+        if not scenario.mdp.earlier:
+            raise OutOfRange
+        return self._without_stage(scenario, rng.randrange(len(scenario.mdp.earlier)))
+
+    def _without_stage(self, scenario: Any, h: int) -> Scenario:
+        """Each other MDP loses that stage too."""
+        stages = scenario.mdp.stages
+        others = tuple(other for i, other in enumerate(scenario.others) if i % len(stages) != h)
+        return replace(
+            scenario, source=replace(scenario.mdp, earlier=stages[:h] + stages[h + 1 : -1]), others=others
+        )
+
+    def _change_horizon(self, scenario: Any, rng: Random) -> Scenario:
+        near = round(scenario.horizon * step(rng)) + rng.choice([-1, 0, 1])
+        return self._with(scenario, horizon=self._draw_horizon(rng) if rng.random() < 0.25 else near)
+
+    def _change_episodes(self, scenario: Any, rng: Random) -> Scenario:
+        near = round(self._numbers(scenario).episodes * step(rng)) + rng.choice([-1, 0, 1])
+        return self._with(scenario, episodes=self._draw_episodes(rng) if rng.random() < 0.25 else near)
+
+    def _change_seed(self, scenario: Any, rng: Random) -> Scenario:
+        return replace(scenario, seed=rng.getrandbits(32))
+
+    def _draw_horizon(self, rng: Random) -> int:
+        return rng.choices(list(HORIZONS), list(HORIZONS.values()))[0]
+
+    def _draw_episodes(self, rng: Random) -> int:
+        """A long run is dear."""
+        low, high = rng.choices(
+            [(1, 100), (100, 10**4), (10**4, 10**7 if self._runs else LARGEST)], [5, 4, 1]
+        )[0]
+        return round(log_uniform(rng, low, high))
+
+
+def _cost(scenario: Any) -> float:
+    """About the work of its run."""
+    return scenario.steps * (10 + scenario.mdp.R.size) * STEP

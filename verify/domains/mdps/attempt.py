@@ -1,0 +1,70 @@
+"""One try of a claim on an MDP, in either domain and with any agent."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from typing import Any
+
+from verify.agents.load import AgentKind
+from verify.base.arithmetic import to_float
+from verify.base.errors import InputError
+from verify.base.work import charges_itself, spend
+from verify.claims.claim import Claim
+from verify.claims.comparison import require
+from verify.claims.domain import Attempt
+from verify.domains.chance import draw_counts
+from verify.domains.mdps.others import altered, fitted
+from verify.domains.mdps.scenario import MDPScenario
+from verify.mdp.core import MDP
+
+EXACT_EDGES = 50_000  # the most in an MDP that is run in fractions
+
+
+class MDPAttempt(Attempt):
+    scenario: MDPScenario
+    draw_counts = staticmethod(draw_counts)
+
+    def __init__(self, claim: Claim, scenario: MDPScenario, exact: bool, agent: AgentKind | None) -> None:
+        super().__init__(claim, scenario, exact)
+        self.agent = agent
+
+    def start_again(self) -> None:
+        super().start_again()
+        self._others: list[MDP] = []
+
+    @abstractmethod
+    def run_with(self, options: dict[str, Any]) -> Any:
+        """The run of the agent, given these options."""
+
+    @property
+    def given_mdp(self) -> MDP:
+        return self.scenario.mdp.exact() if self.exact else self.scenario.mdp.floats()
+
+    def named_agent(self) -> AgentKind:
+        if self.agent is None:
+            raise InputError("this claim reads case.run, so it or its paper must name an agent with agent=")
+        return self.agent
+
+    @charges_itself
+    def another(self, like: MDP, first: MDP) -> MDP:
+        """The scenario's next other MDP, or else a new one. It pays no more than ``first`` can."""
+        spend(20)
+        self.answers.require_no_chance_yet()
+        given = self.scenario.others[len(self._others) :]
+        self._others.append(fitted(given[0] if given else altered(like, self.answers.rng), first))
+        return self._others[-1]
+
+    def as_scenario(self) -> MDPScenario:
+        return replace(self.scenario, choices=tuple(self.answers.made), others=tuple(self._others))
+
+    @property
+    def has_asked(self) -> bool:
+        return bool(self.answers.made or self._others)
+
+    def beside_answers(self, own: dict[str, Any]) -> dict[str, list[float]]:
+        """What ``variables`` gives, if these are the variables of the case itself."""
+        asked = {f"{name}, as asked" if name in own else name: x for name, x in super().variables().items()}
+        return {name: [to_float(x)] for name, x in own.items()} | asked
+
+    def require_premises(self) -> None:
+        for premise, holds in self.claim.paper.premises.items():
+            require(holds(self.setting), premise)

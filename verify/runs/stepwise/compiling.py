@@ -1,0 +1,221 @@
+"""Compile plain objects together: a world, its dice, an agent and an instrument.
+
+Each becomes a Numba ``jitclass`` with the same methods, whose fields are its numbers and its very arrays.
+"""
+
+import re
+import warnings
+from collections import namedtuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from types import CellType, CodeType, FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit, typeof, types
+from numba.core import ir
+from numba.experimental import jitclass
+from numba.extending import overload
+
+from verify.base import functions
+from verify.base.arithmetic import Array
+from verify.base.arrays import is_numeric
+from verify.base.compiled import compiled
+from verify.base.errors import InputError
+from verify.base.user_code import is_claims_file, is_harness_file
+from verify.claims.paper import HasConstants
+from verify.runs.stepwise.uncounted import borrowed, copy_back, on_stack
+
+NOT_COMPILED = ("start",)
+OURS = (functions.log, functions.sqrt, functions.exp, functions.power)
+
+
+class CannotCompile(Exception):
+    """Its message says why, and where."""
+
+
+class Twin(NamedTuple):
+    """The compiled form of one class, whose attributes have given types."""
+
+    cls: Any
+    names: tuple[str, ...]
+    read: Callable[[Any], tuple]  # gives the fields of an instance
+    functions: list[Any]  # Numba's dispatchers of its methods and their helpers
+
+
+class Machine:
+    """The compiled code for the objects, which their twins stand for."""
+
+    def __init__(self, twins: Sequence[Twin], objects: Sequence[Any]) -> None:
+        self._twins, self._play = twins, njit(no_cfunc_wrapper=True)(_play)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self._play.compile((*map(typeof, self.boxes(objects)), typeof(np.zeros(1))))
+        except Exception as error:  # Numba raises errors of many kinds.
+            raise CannotCompile(_reason(error)) from error
+        for twin in twins:
+            _refuse_truncation(twin.functions)
+
+    def boxes(self, objects: Sequence[Any]) -> list[Any]:
+        """The compiled objects. They use the arrays of the plain ones, which must outlive them."""
+        return [twin.cls(tuple(_fields(x).values())) for twin, x in zip(self._twins, objects, strict=True)]
+
+    def play(self, boxes: Sequence[Any], uniforms: Array) -> None:
+        self._play(*boxes, uniforms)
+
+    def read(self, boxes: Sequence[Any], i: int) -> dict[str, Any]:
+        """The numbers and arrays of object i, as they now stand."""
+        twin = self._twins[i]
+        return dict(zip(twin.names, twin.read(boxes[i]), strict=True))
+
+
+def shape_of(owner: Any) -> tuple:
+    """Objects of one class can share a twin if they agree in this."""
+    return tuple((name, _kind_of(x)) for name, x in _fields(owner).items())
+
+
+def _kind_of(x: Any) -> Any:
+    """What ``typeof`` tells apart, in less time."""
+    if not isinstance(x, np.ndarray):
+        return type(x)
+    return x.dtype, x.ndim, x.flags.writeable, x.flags.c_contiguous or (x.flags.f_contiguous and "F")
+
+
+def _play(world: Any, dice: Any, agent: Any, instrument: Any, uniforms: Array) -> None:
+    copies = on_stack(world), on_stack(dice), on_stack(agent), on_stack(instrument)
+    copies[0].play(copies[1], copies[2], copies[3], borrowed(uniforms))
+    copy_back(copies[0], world)
+    copy_back(copies[2], agent)
+    copy_back(copies[3], instrument)
+
+
+def _fields(owner: Any) -> dict[str, Any]:
+    """The attributes that compiled code can hold. Of a setting it holds the numbers."""
+    return {
+        name: _numbers_of(x) if isinstance(x, HasConstants) else x
+        for name, x in vars(owner).items()
+        if is_numeric(x) or isinstance(x, HasConstants)
+    }
+
+
+def _numbers_of(setting: Any) -> tuple:
+    numbers = {f.name: x for f in fields(setting) if isinstance(x := getattr(setting, f.name), int | float)}
+    return _record(tuple(numbers))(**numbers)
+
+
+@cache
+def _record(names: tuple[str, ...]) -> Any:
+    return namedtuple("Setting", names)
+
+
+def twin_of(owner: Any) -> Twin:
+    """Nothing is compiled yet."""
+    given, helpers = _fields(owner), dict[Any, Any]()
+    lines = [f"    self.{name} = borrowed(values[{i}])" for i, name in enumerate(given)]
+    names = [name for name, x in given.items() if not isinstance(x, tuple)]
+    code: dict[str, Any] = {"borrowed": borrowed}
+    exec("\n".join(["def __init__(self, values):", *lines]), code)
+    exec(f"def read(self): return ({''.join(f'self.{name}, ' for name in names)})", code)
+    members = {name: x for cls in reversed(type(owner).__mro__) for name, x in vars(cls).items()}
+    methods = {
+        name: staticmethod(_with_helpers(x.__func__, helpers))
+        if isinstance(x, staticmethod)
+        else _with_helpers(x, helpers)
+        for name, x in members.items()
+        if isinstance(x, FunctionType | staticmethod) and name[:2] != "__" and name not in NOT_COMPILED
+    }
+    plain = type(type(owner).__name__, (), methods | {"__init__": code["__init__"]})
+    cls = jitclass(plain, [(name, typeof(x)) for name, x in given.items()])
+    dispatchers = [*cls.class_type.jit_methods.values(), *cls.class_type.jit_static_methods.values()]
+    for dispatcher in dispatchers:  # A user's index may be out of range, and must not go unnoticed.
+        is_users = not is_harness_file(dispatcher.py_func.__code__.co_filename)
+        dispatcher.targetoptions |= {
+            "boundscheck": is_users,
+            "no_cfunc_wrapper": True,
+            "no_cpython_wrapper": True,
+            "forceinline": True,
+        }
+    return Twin(cls, tuple(names), compiled(code["read"], cache=False), [*dispatchers, *helpers.values()])
+
+
+def _with_helpers(function: Any, helpers: dict[Any, Any]) -> FunctionType:
+    """A copy of the function, in which each plain function that it calls is compiled too."""
+
+    def usable(x: Any) -> Any:
+        is_plain = isinstance(x, FunctionType) and x not in OURS and not x.__module__.startswith("numba")
+        if is_plain and x not in helpers:
+            helpers[x] = x  # until it is ready, in case it calls itself
+            helpers[x] = njit(boundscheck=True)(_with_helpers(x, helpers))
+        return helpers[x] if is_plain else x
+
+    known = function.__globals__
+    used = {name: usable(known[name]) for name in _names_in(function.__code__) if name in known}
+    cells = tuple(CellType(usable(cell.cell_contents)) for cell in function.__closure__ or ())
+    return FunctionType(function.__code__, known | used, None, function.__defaults__, cells)
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        yield from _names_in(inner) if isinstance(inner, CodeType) else ()
+
+
+def _refuse_truncation(dispatchers: Sequence[Any]) -> None:
+    """Compiled code would silently round a float that is stored among whole numbers."""
+    for result in (each for dispatcher in dispatchers for each in dispatcher.overloads.values()):
+        kinds, blocks = result.type_annotation.typemap, result.type_annotation.blocks
+        for store in (statement for block in blocks.values() for statement in block.body):
+            if isinstance(store, ir.SetItem | ir.StaticSetItem | ir.SetAttr):
+                target, value = kinds[store.target.name], kinds[store.value.name]
+                target = target.struct[store.attr] if isinstance(store, ir.SetAttr) else target
+                if _holds(target, types.Integer) and _holds(value, types.Float):
+                    raise InputError(
+                        f"line {store.loc.line} of {Path(store.loc.filename).name} stores a float among "
+                        "whole numbers, which would round it. Have start make floats, such as 0.0 or float(H)"
+                    )
+
+
+def _holds(kind: Any, numbers: type) -> bool:
+    return isinstance(getattr(kind, "dtype", kind), numbers)
+
+
+def _reason(error: Exception) -> str:
+    """The cause that Numba names first, at the first line of the user's that it names."""
+    text = re.sub(r"\x1b\[\d*m", "", str(error))
+    lines = [line.strip(" -") for line in text.splitlines() if line.strip(" -")]
+    cause = next((line for line in lines if not re.match("Failed in|Resolution failure", line)), repr(error))
+    places = re.findall(r'File "(.*?)", line (\d+)', text)
+    place = [f"line {n} of {Path(file).name}: " for file, n in places if is_claims_file(file)]
+    return "".join(place[:1]) + re.sub(r"instance\.jitclass\.(\w+)#\w+<.*>", r"\1", cause).rstrip(".:")[:200]
+
+
+@overload(functions.log)
+def _log(x: Any) -> Any:
+    def log(x: Any) -> Any:
+        if np.any(x <= 0):
+            raise ValueError("the logarithm of a number that is not above 0 is undefined")
+        return np.log(x)
+
+    return log
+
+
+@overload(functions.sqrt)
+def _sqrt(x: Any) -> Any:
+    def sqrt(x: Any) -> Any:
+        if np.any(x < 0):
+            raise ValueError("the square root of a number below 0 is undefined")
+        return np.sqrt(x)
+
+    return sqrt
+
+
+@overload(functions.exp)
+def _exp(x: Any) -> Any:
+    return lambda x: np.exp(x)
+
+
+@overload(functions.power)
+def _power(x: Any, y: Any) -> Any:
+    return lambda x, y: (1.0 * x) ** y

@@ -1,0 +1,147 @@
+"""Play a ``StepAgent``: compiled if it can be and the run is in floats, and otherwise as it was written."""
+
+from collections.abc import Iterator
+from copy import copy
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from verify.base.arithmetic import Array, Bracket, bits, is_exact
+from verify.base.arrays import in_arithmetic
+from verify.base.errors import InputError
+from verify.base.work import SECOND, STEP, charges_itself, free_of_charge, spend
+from verify.mdp.episodic import EpisodicMDP
+from verify.planning import solve
+from verify.runs.stepwise.dice import Dice, RecordingDice, ScriptedDice
+from verify.runs.stepwise.instrument import NoInstrument, StepInstrument
+from verify.runs.stepwise.machines import machine_for
+from verify.runs.stepwise.player import Player, Recipe, copied, of_episodes
+from verify.runs.stepwise.worlds import Episodes, OneLife, with_start
+
+WORLD, AGENT, INSTRUMENT = 0, 2, 3  # their places among the objects
+CHUNK = SECOND / 200  # the work between two returns to Python, where Ctrl-C is heard
+SLOWER, SLOWEST = 100, 600  # than compiled code, are our own loops as plain Python and in fractions
+
+
+class StepPlayer(Player):
+    """It goes in *rounds*, which are episodes or, in a discounted run, steps."""
+
+    @charges_itself
+    def __init__(
+        self, recipe: Recipe, instrument: type[StepInstrument] = NoInstrument, compile: bool = True
+    ) -> None:
+        super().__init__(recipe)
+        mdp, s = recipe.mdp, recipe.setting
+        self._is_episodic = isinstance(mdp, EpisodicMDP)
+        self.P = mdp.unrolled if self._is_episodic else with_start(mdp)
+        world = Episodes(mdp) if self._is_episodic else OneLife(mdp, self.P, s.learn_rewards)
+        if recipe.script is None:
+            self.chance = (RecordingDice if s.exact else Dice)(self.steered_kernel())
+        else:
+            self.chance = ScriptedDice(self.P, mdp.N, recipe.script)
+        self._objects: list[Any] = [world, self.chance, self.agent, instrument(s, mdp)]
+        self._machine = (
+            free_of_charge(machine_for, recipe.kind, self._objects) if compile and not s.exact else None
+        )
+        self._boxes = self._machine.boxes(self._objects) if self._machine else []
+        self._length = mdp.horizon if self._is_episodic else 1  # of a round
+        self._rounds = 0
+        self._entries = sum(map(np.size, self._arrays()))
+        spend(450 + (len(self.P.succ) + self._entries) * (5 if s.exact else 0.04))
+        self._play(0 if self._is_episodic else 1)  # This asks for the first policy, or draws the first state.
+
+    def finish(self) -> None:
+        self._advance(self.recipe.steps // self._length)
+
+    def pauses(self, when: Any) -> Iterator[None]:
+        last = self.recipe.steps // self._length
+        for rounds in range(last + 1) if when is None else when:
+            if not (self._rounds <= rounds <= last and rounds == int(rounds)):
+                raise InputError(
+                    f"a run's history goes forward through whole numbers up to {last:,}, not {rounds}"
+                )
+            self._advance(int(rounds))
+            yield
+
+    @charges_itself
+    def snapshot(self) -> SimpleNamespace:
+        spend(45 + (len(self.P.succ) + self._entries) * (3 if self.recipe.setting.exact else 0.005))
+        world = SimpleNamespace(**self._now(WORLD))
+        if self._is_episodic:
+            measured = of_episodes(self.recipe.mdp, world.counts, world.regret, world.policy, world.value)
+        else:
+            measured = self._of_one_life()
+        return SimpleNamespace(**copied(self._now(AGENT)) | measured)
+
+    def instrument(self) -> StepInstrument:
+        instrument = copy(self._objects[INSTRUMENT])
+        vars(instrument).update(copied(self._now(INSTRUMENT)))
+        return instrument
+
+    def script(self) -> list[int]:
+        return (self.P.succ[self.chance.edges] % self.recipe.mdp.N).tolist()
+
+    @property
+    def counts(self) -> Array:
+        return self._objects[WORLD].counts
+
+    @property
+    def departure(self) -> float:
+        return 2 * self.recipe.steps * int(self.P.sizes.max()) * 2.0**-50
+
+    def _now(self, i: int) -> dict[str, Any]:
+        return vars(self._objects[i]) | (self._machine.read(self._boxes, i) if self._machine else {})
+
+    def _of_one_life(self) -> dict[str, Any]:
+        """The agent's own value is not known, so only a step whose action loses ε is sure to be a mistake."""
+        mdp, s = self.recipe.mdp, self.recipe.setting
+        visits, best = mdp.P.total(self.counts), solve(mdp.P, mdp.R, s.gamma)
+        loses = best.V[:, None] - best.Q > s.epsilon + 2 * best.error
+        return {
+            "steps": self._rounds,
+            "visits": in_arithmetic(visits, s.exact),
+            "total_reward": float(self.counts @ mdp.floats().paid),
+            "mistakes": Bracket(int(visits[loses].sum()), np.inf),
+        }
+
+    def _advance(self, rounds: int) -> None:
+        """The work is charged first, so that a run which is too long for a search costs it nothing."""
+        work = self._work_of_a_round()
+        spend((rounds - self._rounds) * work)
+        while self._rounds < rounds:
+            taken = min(rounds - self._rounds, int(CHUNK / work) + 1)
+            self._play(taken * (self._length + self._is_episodic))
+            self._rounds += taken
+            if self.recipe.setting.exact:  # Fractions may grow ever longer.
+                longest = max(
+                    (bits(x) for a in self._arrays() if is_exact(a) for x in a.flat if _is_long(x)), default=0
+                )
+                spend(taken * self._length * 20 * (longest / 1000) ** 1.7)
+
+    def _play(self, draws: int) -> None:
+        if self._machine:
+            self._machine.play(self._boxes, self.rng.random(draws))
+        else:
+            world, *others = self._objects
+            world.play(*others, self.rng.random(draws))
+
+    def _work_of_a_round(self) -> float:
+        """In an episode the agent is asked about each stage and state, and may read all of its arrays."""
+        mdp, is_watched = self.recipe.mdp, not isinstance(self._objects[INSTRUMENT], NoInstrument)
+        steps = self._length * (3 + 6 * is_watched)
+        if self._is_episodic:
+            steps += mdp.R.size / 3 + len(self.P.succ) / 20 + self._entries / 10
+        return STEP * steps * (1 if self._machine else SLOWEST if self.recipe.setting.exact else SLOWER)
+
+    def _arrays(self) -> list[Array]:
+        return [
+            x
+            for i in (AGENT, INSTRUMENT)
+            for x in vars(self._objects[i]).values()
+            if isinstance(x, np.ndarray)
+        ]
+
+
+def _is_long(x: Any) -> bool:
+    return hasattr(x, "denominator")
