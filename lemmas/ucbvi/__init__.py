@@ -1,0 +1,28 @@
+"""UCBVI with Hoeffding bonuses. README.md, beside this file, has the findings.
+
+We have not seen the paper's own text. Its statements are taken from a restatement in Lean, in the repository
+prove2me/formalpedia.
+"""
+
+from lemmas.ucbvi.agent import UCBVI, DoublingUCBVI, L
+from verify import Paper
+
+paper = Paper(
+    "Minimax Regret Bounds for Reinforcement Learning",
+    name="ucbvi",
+    authors=["Mohammad Gheshlaghi Azar", "Ian Osband", "Rémi Munos"],
+    citation="ICML 2017, as restated by others",
+    agent="ucbvi",
+    agents={"ucbvi": UCBVI, "ucbvi-doubling": DoublingUCBVI},
+    constants={"L": L},
+    premises={"the same rows and rewards at every stage": lambda s: s.stationary},
+    contents={
+        "confidence": "Lemma 1",
+        "width": "The bonus covers c₁",
+        "bounded": "The values' range",
+        "optimism": "Lemma 18",
+        "recursion": "Lemma 3",
+        "pigeonhole": "The pigeonhole step",
+        "theorem-1": "Theorem 1",
+    },
+)
