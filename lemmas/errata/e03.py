@@ -1,0 +1,43 @@
+import numpy as np
+
+from lemmas.errata._linear import positive_pivots
+from verify import Array, Case, Checks, at_most, claim, require
+
+SOURCE = "Sutton and Barto 2018, section 9.4"
+
+
+def chain_with_features(case: Case) -> tuple[Array, Array, Array]:
+    """μ, X and A. The flows μ(x)·P(x, y) of any chain in a stationary law are a mixture of cycles."""
+    N, d, cycles = case.integer(1, 5), case.integer(1, 5), case.integer(1, 5)
+    flow, gamma = np.full((N, N), case.number(0)), case.real(0, 1)
+    require(gamma < 1, "γ < 1")
+    weights = case.simplex(cycles)
+    for weight in weights:
+        length = case.integer(1, N)
+        cycle = [case.choose(range(N)) for _ in range(length)]
+        np.add.at(flow, (cycle, np.roll(cycle, -1)), weight / length)
+    X, mu = np.array([[case.real(-1, 1) for _ in range(d)] for _ in range(N)]), flow.sum(axis=1)
+    require((X != 0).any(axis=0).all(), "no feature that is 0 everywhere")
+    A = X.T @ (np.diag(mu) - gamma * flow) @ X
+    case.show(mu=mu, X=X, A=A)
+    return mu, X, A
+
+
+@claim("e03", source=SOURCE, domain="plain", quantity="the features, against the positive pivots")
+def e03(case: Case) -> Checks:
+    r"""For a chain $P$ with stationary law $\mu$, $D = \mathrm{diag}(\mu)$, $\gamma < 1$ and features $X$,
+    $A = X^\top D (I - \gamma P) X$ is positive definite.
+
+    This is as prove2me/formalpedia restates it, and is not checked against the original. It fails only for
+    want of two premises that are implicit, and that the book may state elsewhere.
+    """
+    _, _, A = chain_with_features(case)
+    yield at_most(len(A), positive_pivots(A + A.T))
+
+
+@claim("e03.repaired", domain="plain", quantity="the features, against the positive pivots")
+def repaired(case: Case) -> Checks:
+    r"""It is, if $\mu > 0$ and the columns of $X$ are independent."""
+    mu, X, A = chain_with_features(case)
+    require(mu.min() > 0 and positive_pivots(X.T @ X) == len(A), "μ > 0, and independent features")
+    yield at_most(len(A), positive_pivots(A + A.T))

@@ -1,0 +1,25 @@
+from verify import Case, Checks, at_most, claim, exp
+
+SOURCE = "Azar, Osband and Munos 2017, proof of Lemma 3"
+
+
+def weighted(case: Case, least: int) -> Checks:
+    H = case.integer(1, 100)
+    x = [case.real(least, 1) for _ in range(H)]
+    yield at_most(sum((1 + 1 / H) ** i * x[i] for i in range(H)), exp(1) * sum(x), scale=H)
+
+
+@claim("e08", source=SOURCE, domain="plain", quantity="the weighted sum")
+def e08(case: Case) -> Checks:
+    r"""For real $x_1, \dots, x_H$, $\sum_i (1 + 1/H)^{i-1} x_i \le e \sum_i x_i$.
+
+    This step is as prove2me/formalpedia restates it, and is not checked against the original. There it is
+    applied to martingale differences. Its failure refutes neither the lemma nor the regret bound.
+    """
+    yield from weighted(case, least=-1)
+
+
+@claim("e08.repaired", domain="plain", quantity="the weighted sum")
+def repaired(case: Case) -> Checks:
+    r"""It holds if no $x_i$ is negative."""
+    yield from weighted(case, least=0)
