@@ -14,10 +14,11 @@ class Known:
 
     why: a sentence or two that a person can check.
     mdp: the MDP, or None for a plain claim.
-    parameters: any of gamma, epsilon, delta, m, ties and vmax. A plain claim has only delta.
+    parameters: any of gamma, epsilon, delta, m, ties and vmax. A plain claim has only delta, and an
+        episodic one also horizon and steps.
     values: the answers to what the claim asks, in order. They are an option's index for ``choose``, a number
-        for ``real`` and ``integer``, a list of numbers for ``simplex``, an MDP for ``another_mdp`` and, in a
-        pathwise claim, a list of counts for ``sample``.
+        for ``real`` and ``integer``, a list of numbers for ``simplex``, an MDP for each stage of
+        ``another_mdp`` and, in a pathwise claim, a list of counts for ``sample``.
     first_batches: the rows that some pairs' first batches are drawn from, as in ``example``.
     failure_rate: for a probabilistic claim, the true probability that it fails on this case.
     further: for a rate, a case of the same family at which measured ÷ claimed is at least 10 times larger.

@@ -68,7 +68,7 @@ class DoublingUCBVI(DoublingAgent):
     def plan(self, counts: Array, R: Array) -> None:
         pooled = counts.sum(axis=0)
         seen = pooled.sum(axis=2) > 0
-        n = pooled[seen].sum(axis=1) + 0 * self.width
+        n = pooled[seen].sum(axis=1)
         P_hat, reward = pooled[seen] / n[:, None], R.max(axis=0)[seen] + self.width / sqrt(n)
         for h in reversed(range(len(self.Q))):
             self.Q[h][seen] = np.minimum(self.Q[h][seen], reward + P_hat @ self.V[h + 1])

@@ -75,7 +75,7 @@ class Proof(StepInstrument):
             self.unroll()
 
     def unroll(self) -> None:
-        """Back from the last stage, for as long as the pairs had been seen and the later values optimistic."""
+        """Back from the last stage, for as long as the pairs were seen and the later values optimistic."""
         H, bound = self.setting.horizon, 0 * self.L
         for h in range(H - 1, -1, -1):
             if not (self.is_seen[h] and (h == H - 1 or self.is_optimistic[h + 1])):

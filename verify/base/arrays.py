@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.base.arithmetic import rational
+from verify.base.arithmetic import Array, rational
 from verify.base.whole import Whole
 
 
@@ -32,6 +32,11 @@ def in_arithmetic(value: Any, exact: bool) -> Any:
         return value
     entries = [_number(x, exact) for x in value.flat]
     return np.array(entries, dtype=object if exact else None).reshape(value.shape)
+
+
+def as_counts(counts: Array, exact: bool) -> Array:
+    """A copy, of whole numbers that divide into fractions if it is exact."""
+    return in_arithmetic(counts, exact) if exact else counts.copy()
 
 
 def _number(x: Any, exact: bool) -> Any:

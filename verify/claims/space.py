@@ -67,7 +67,7 @@ class Space:
         """Whether a climb with this much work may move to the case. Extremes and families go further."""
         return True
 
-    def note(self, attempt: Attempt, outcome: Outcome) -> None:
+    def note(self, attempt: Attempt, outcome: Outcome, work: float) -> None:
         """Learn from a finished try which cases and moves can matter."""
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from verify.base.console import say
-from verify.claims.showing import assignments
+from verify.cli.first_use import compile_ahead
 from verify.cli.shared import print_by_seed, print_json
 from verify.mdp.episodic import EpisodicMDP
 from verify.parallel.workers import Workers
@@ -18,6 +18,8 @@ DISCOUNTED = {"gamma": "γ", "epsilon": "ε", "delta": "δ", "vmax": "Vmax"}
 
 def run_stepwise(recipe: Recipe, runs: int, workers: Workers, json: bool) -> None:
     mdp, agent, is_episodic = recipe.mdp, recipe.kind.name, isinstance(recipe.mdp, EpisodicMDP)
+    if recipe.engine == "leap":
+        compile_ahead()
     summaries = workers.map(
         _summary, [(replace(recipe, seed=recipe.seed + i),) for i in range(runs)], "Running"
     )
@@ -29,7 +31,7 @@ def run_stepwise(recipe: Recipe, runs: int, workers: Workers, json: bool) -> Non
         )
         return
     say(f"{agent} on {mdp.name}: N = {mdp.N}, K = {mdp.K}")
-    say(assignments({symbols[name]: value for name, value in constants.items()}) + "\n")
+    say(", ".join(f"{symbols[name]} = {value:,.15g}" for name, value in constants.items()) + "\n")
     print_by_seed(summaries, list(map(in_words, summaries)))
     if is_episodic:
         say(

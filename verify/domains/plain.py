@@ -65,7 +65,7 @@ class PlainAttempt(Attempt):
 class PlainSpace(Space):
     _reads_delta = False  # until the claim is seen to
 
-    def note(self, attempt: Attempt, outcome: Outcome) -> None:
+    def note(self, attempt: Attempt, outcome: Outcome, work: float) -> None:
         self._reads_delta = self._reads_delta or attempt.setting.reads_delta
 
     def moves(self, scenario: Scenario) -> Any:

@@ -64,7 +64,7 @@ class Tries:
         tried = self._in_floats(replace(scenario, draw=self.rng.getrandbits(32), room=ROOM, bare=self._bare))
         if self._needs_a_whole_run(tried):
             tried = self._with_instruments(tried.scenario)
-        self.space.note(tried.attempt, tried.outcome)
+        self.space.note(tried.attempt, tried.outcome, tried.work)
         self._reach_further(tried)
         if needs_fractions(tried.attempt, tried.outcome) or self._may_be_noise(tried):
             if self._is_worth_settling(tried):

@@ -39,7 +39,7 @@ class DiscountedAttempt(MDPAttempt):
         return self.scenario.steps
 
     def another_mdp(self) -> MDP:
-        return self.another(self.mdp, self.mdp)
+        return self.another(self.mdp, self.mdp.R.max())
 
     def variables(self) -> dict[str, list[float]]:
         s, P = self.setting, self.mdp.P

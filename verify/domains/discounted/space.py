@@ -57,8 +57,8 @@ class DiscountedSpace(SketchSpace):
         """Many claims rule a special regime out."""
         return any_met or self._regime in (None, "standard")
 
-    def note(self, attempt: Any, outcome: Outcome) -> None:
-        super().note(attempt, outcome)
+    def note(self, attempt: Any, outcome: Outcome, work: float) -> None:
+        super().note(attempt, outcome, work)
         self._own_m = attempt.setting.theory_m if attempt.ran else self._own_m
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:

@@ -49,7 +49,7 @@ class EpisodicAttempt(SteppedAttempt):
     def another_mdp(self) -> EpisodicMDP:
         """It has as many stages of its own as the first."""
         source = self.mdp.source
-        *earlier, last = (self.another(replace(stage, earlier=()), source) for stage in source.stages)
+        *earlier, last = (self.another(replace(stage, earlier=()), 1) for stage in source.stages)
         return EpisodicMDP(replace(last, earlier=tuple(earlier), start=source.start), self.mdp.horizon)
 
     def case(self) -> MDPCase:

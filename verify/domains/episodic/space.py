@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify.agents.episodic import USUAL_EPISODES, horizon_for
-from verify.base.work import STEP, spend
+from verify.base.work import spend
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 from verify.claims.scenario import Scenario
@@ -28,7 +28,7 @@ from verify.domains.mdps.space import SketchSpace
 from verify.mdp.episodic import onto_unit
 
 LONGEST, MOST_EARLIER = 256, 7  # the horizon, and the stages before the last that have rows of their own
-FEWEST_TRIES = 600
+FEWEST_TRIES = 400
 HORIZONS = {1: 1, 2: 4, 3: 3, 4: 1.5, 6: 1, 10: 1, 20: 0.5, 64: 0.2}  # each with its weight
 
 
@@ -42,17 +42,26 @@ class EpisodicSpace(SketchSpace):
     """The magnitude "T" is the number of episodes, so T itself grows with the horizon."""
 
     left_out = (edits.change_unit,)
-    _takes_steps = False  # until a run is seen to cost in proportion to its length
-    _least_met = math.inf  # the least that a case has cost which met the premises
+    _longest = _its_work = (
+        0.0  # the length of the longest run that took single steps, and the work of that try
+    )
+    _shortest_met = math.inf  # the least length of a case that met the premises
 
-    def note(self, attempt: Any, outcome: Outcome) -> None:
-        super().note(attempt, outcome)
-        self._takes_steps = self._takes_steps or attempt.engine == "step"
-        self._least_met = min(self._least_met, _cost(attempt.scenario) if outcome.worst else math.inf)
+    def note(self, attempt: Any, outcome: Outcome, work: float) -> None:
+        super().note(attempt, outcome, work)
+        length = _length(attempt.scenario)
+        if attempt.engine == "step" and outcome.state != "skipped" and length > self._longest:
+            self._longest, self._its_work = length, work
+        if outcome.worst:
+            self._shortest_met = min(self._shortest_met, length)
 
     def is_within_means(self, scenario: Scenario, budget: float) -> bool:
         """Long runs would leave a search few tries, so it takes them only if short ones show nothing."""
-        return not self._takes_steps or _cost(scenario) <= max(budget / FEWEST_TRIES, 10 * self._least_met)
+        length = _length(scenario)
+        return (
+            length * self._its_work <= self._longest * budget / FEWEST_TRIES
+            or length <= 10 * self._shortest_met
+        )
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
         numbers = self._within_reach(Numbers(self._draw_horizon(rng), self._draw_episodes(rng), 0))
@@ -223,6 +232,6 @@ class EpisodicSpace(SketchSpace):
         return round(log_uniform(rng, low, high))
 
 
-def _cost(scenario: Any) -> float:
-    """About the work of its run."""
-    return scenario.steps * (10 + scenario.mdp.R.size) * STEP
+def _length(scenario: Any) -> int:
+    """The steps of its run, each weighed by the size of the MDP."""
+    return scenario.steps * (10 + scenario.mdp.R.size)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from verify.agents.load import AgentKind
-from verify.base.arithmetic import to_float
+from verify.base.arithmetic import Number, to_float
 from verify.base.errors import InputError
 from verify.base.work import charges_itself, spend
 from verify.claims.claim import Claim
@@ -45,12 +45,12 @@ class MDPAttempt(Attempt):
         return self.agent
 
     @charges_itself
-    def another(self, like: MDP, first: MDP) -> MDP:
-        """The scenario's next other MDP, or else a new one. It pays no more than ``first`` can."""
+    def another(self, like: MDP, rmax: Number) -> MDP:
+        """The scenario's next other MDP, or else a new one."""
         spend(20)
         self.answers.require_no_chance_yet()
         given = self.scenario.others[len(self._others) :]
-        self._others.append(fitted(given[0] if given else altered(like, self.answers.rng), first))
+        self._others.append(fitted(given[0] if given else altered(like, self.answers.rng), like, rmax))
         return self._others[-1]
 
     def as_scenario(self) -> MDPScenario:

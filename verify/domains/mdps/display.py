@@ -1,10 +1,11 @@
 """MDPs, and runs with no trace, as plain text that can be checked by hand."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 
 import numpy as np
 
+from verify.base.kernel import Kernel
 from verify.base.text import first_few, written
 from verify.claims.showing import assignments, shown_row
 from verify.mdp.core import MDP
@@ -32,18 +33,17 @@ def step_run_lines(run: StepRun, length: int) -> Iterator[str]:
     options = {key: x for key, x in run.recipe.options.items() if key not in run.recipe.kind.options}
     yield f"The agent is {run.agent}" + (f", with {assignments(options)}." if options else ".")
     if run.setting.exact and isinstance(player := run.played(), StepPlayer):
-        N, K, P = run.mdp.N, run.mdp.K, player.P
-        edges = [e for e in player.chance.edges if P.pair[e] // K < player.first_restart]
-        rows = [edges[i : i + length] for i in range(0, min(len(edges), (MOST + 1) * length), length)]
+        P = player.P
+        edges = [e for e in player.chance.edges if P.pair[e] // P.K < player.first_restart]
+        lines = (_steps(P, run.mdp.N, edges[i : i + length]) for i in range(0, len(edges), length))
+        counts = [(line, len(list(alike))) for line, alike in groupby(lines)]
         yield "It took these pairs, and came to these states:"
-        yield from some(
-            [
-                f"  {first_few((f'({P.pair[e] // K % N}, {P.pair[e] % K})' for e in row), MOST, ' ')}"
-                f" → {P.succ[row[-1]] % N}"
-                for row in rows
-            ],
-            -(-len(edges) // length),
-        )
+        yield from some([f"{line}, {n:,} times" if n > 1 else line for line, n in counts], len(counts))
+
+
+def _steps(P: Kernel, N: int, edges: list[int]) -> str:
+    pairs = (f"({P.pair[e] // P.K % N}, {P.pair[e] % P.K})" for e in edges)
+    return f"  {first_few(pairs, MOST, ' ')} → {P.succ[edges[-1]] % N}"
 
 
 def some(rows: list[str], count: int) -> list[str]:

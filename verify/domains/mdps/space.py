@@ -53,7 +53,7 @@ class SketchSpace(Space, ABC):
     def _small(self, numbers: Any, rng: Random) -> float:
         """A probability that is in proportion to the numbers."""
 
-    def note(self, attempt: Any, outcome: Outcome) -> None:
+    def note(self, attempt: Any, outcome: Outcome, work: float) -> None:
         if attempt.scenario.mdp.K == 1:
             self._idle_single_actions = 0 if outcome.closeness > NO_RATIO else self._idle_single_actions + 1
         self._runs = self._runs or attempt.ran

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from verify.base.arithmetic import Array, count_type
-from verify.base.arrays import in_arithmetic
+from verify.base.arrays import as_counts
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.base.work import charges_itself, spend
@@ -86,7 +86,7 @@ class LeapPlayer(Player):
         """Play to the end of the episode in which a wait runs out, or of the run. Say whether one ran out."""
         mdp, world = self.recipe.mdp, self._world
         before = mdp.by_pair(self._counts)
-        wait = np.array(self.agent.wait(in_arithmetic(before.copy(), self._exact)))
+        wait = np.array(self.agent.wait(as_counts(before, self._exact)))
         if (
             wait.shape not in (before.shape, before.shape[1:])
             or wait.dtype.kind not in "iO"
@@ -143,5 +143,5 @@ class LeapPlayer(Player):
         counts[self.P.pair, self.P.succ % mdp.N] = self._counts
         counts = counts.reshape(-1, mdp.N, mdp.K, mdp.N)[:-1]
         seen = mdp.R * (counts > 0).any(axis=-1)
-        self.agent.plan(in_arithmetic(counts, self._exact), seen)
+        self.agent.plan(as_counts(counts, True) if self._exact else counts.astype(float), seen)
         self._world.consult(self.agent)

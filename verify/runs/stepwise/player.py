@@ -11,7 +11,7 @@ import numpy as np
 
 from verify.agents.load import AgentKind
 from verify.base.arithmetic import Array, Number, is_exact
-from verify.base.arrays import in_arithmetic
+from verify.base.arrays import as_counts
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.engines.tilted import Rows
@@ -108,7 +108,7 @@ def of_episodes(mdp: Any, counts: Array, regret: Number, policy: Array, value: A
         "episodes": episodes,
         "steps": episodes * mdp.horizon,
         "regret": regret * mdp.unit,
-        "visits": in_arithmetic(visits, is_exact(mdp.R)),
+        "visits": as_counts(visits, is_exact(mdp.R)),
         "policy": np.eye(mdp.K, dtype=int)[policy],
         "value": value.copy(),
     }

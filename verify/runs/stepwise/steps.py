@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from verify.base.arithmetic import Array, Bracket, bits, is_exact
-from verify.base.arrays import in_arithmetic
+from verify.base.arrays import as_counts
 from verify.base.errors import InputError
 from verify.base.work import SECOND, STEP, charges_itself, free_of_charge, spend
 from verify.mdp.episodic import EpisodicMDP
@@ -100,7 +100,7 @@ class StepPlayer(Player):
         loses = best.V[:, None] - best.Q > s.epsilon + 2 * best.error
         return {
             "steps": self._rounds,
-            "visits": in_arithmetic(visits, s.exact),
+            "visits": as_counts(visits, s.exact),
             "total_reward": float(self.counts @ mdp.floats().paid),
             "mistakes": Bracket(int(visits[loses].sum()), np.inf),
         }
