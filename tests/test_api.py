@@ -12,6 +12,7 @@ import verify
 import verify.planning
 import verify.strategies
 import verify.studies
+from lemmas.ucbvi.agent import DoublingUCBVI
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -102,7 +103,19 @@ def objects():
 
     seen["Audit"] = verify.audit(claims=spy)
     seen |= {"Instrument": verify.Instrument(seen["Run"]), "Watched": verify.run("chain").watched[0]}
+
+    class Watch(verify.StepInstrument):
+        def start(self, s, mdp):
+            pass
+
+        def after(self, agent, step):
+            seen.update(Step=step, StepAgent=agent, StepInstrument=self)
+
+    run = verify.run(verify.load_mdp("coin").exact(), "ucb-h", horizon=1, steps=1)
+    run.measure(Watch)
+    seen |= {"StepRun": run, "EpisodicMDP": run.mdp, "EpisodicSetting": run.setting}
     return seen | {
+        "DoublingAgent": DoublingUCBVI(run.setting),
         "Study": verify.studies.Study("unused"),
         "Online": verify.Online("coin"),
         "Standings": verify.Standings(()),

@@ -52,6 +52,7 @@ def test_the_tutorial(tmp_path, monkeypatch):
     assert "with the exponent 0.25" in " ".join(said["mormax audit --claims second.py --out second"].split())
     assert verdicts("one_look_audit") == dict.fromkeys(["weissman", "simulation", "accuracy"], "held")
     assert re.search("model.error", said["mormax run riverswim --claims one_look"])
+    assert verdicts("episodic") == {"optimism": "held", "regret": "refuted"}
     assert verdicts("audit") == {"unknown-steps": "held", "optimism": "refuted"}
     assert verdicts("shop") == {"optimism.repaired": "held"}
     assert "optimism" in Path("audit/report.html").read_text(encoding="utf-8")

@@ -14,19 +14,6 @@ WITNESS = Path(__file__).parents[1] / "stored" / "format-1" / "witness-sure-path
 CYCLE = ["tight-cycle", "--gamma", "1/2", "--epsilon", "0.05"]
 
 
-@pytest.fixture
-def mormax(monkeypatch, capsys, tmp_path):
-    def call(*words):
-        monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr("os.environ", dict(os.environ))
-        monkeypatch.setattr(sys, "argv", ["mormax", *map(str, words)])
-        with pytest.raises(SystemExit) as exit:
-            cli.main()
-        return exit.value.code, *capsys.readouterr()
-
-    return call
-
-
 def test_help_imports_nothing_heavy():
     code = "import sys, verify.cli; print({'numpy', 'numba', 'matplotlib', 'hypothesis'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -48,7 +48,7 @@ def row(mdp: MDP, kind: AgentKind, s: Setting, steps: int | None, results: Seque
         mistakes = low.value, high.value, max(0.0, low.low), min(high.high, float(steps or math.inf))
         bound, remark = (None, "") if steps else allowed(kind, s)
         notes.append(remark)
-        if kind.cls.every_step:
+        if kind.is_plain or kind.cls.every_step:
             notes.append("it replans at every step, so its mistakes are only bracketed")
         if endless := sum(low == math.inf for low, _ in brackets):
             notes.append(f"it errs for ever in {endless} of {len(results)} runs")

@@ -12,14 +12,13 @@ from verify.base.arrays import as_counts
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.base.work import charges_itself, spend
-from verify.engines.base import STEP_LIMIT, Order, Stretch
+from verify.engines.base import Order, Stretch
 from verify.engines.kinds import engine_kind
 from verify.engines.scripted import ScriptedEngine
 from verify.runs.stepwise.player import Player, Recipe, copied, of_episodes
 from verify.runs.stepwise.worlds import Episodes
 from verify.runs.store import stretch_from_json, stretch_to_json
 
-ONE_BATCH = 2 * STEP_LIMIT  # an m that no count reaches
 SHARES = 2**20  # the parts in which a wait is shared among the stages
 MOST_COUNTS = 10**8  # in the array that an agent plans from
 
@@ -35,10 +34,11 @@ class LeapPlayer(Player):
         super().__init__(recipe)
         self.P, self._world = mdp.unrolled, Episodes(mdp)
         self._edges = np.arange(len(self.P.succ))  # of ``P``, for each edge that the engine may take
+        m = recipe.steps + 1  # No count reaches it, so all of a pair's visits are one batch.
         if recipe.script is None:
-            self.chance = engine_kind(recipe.engine)(self._possible_edges(), ONE_BATCH, self.rng)
+            self.chance = engine_kind(recipe.engine)(self._possible_edges(), m, self.rng)
         else:
-            self.chance = ScriptedEngine(self.P, ONE_BATCH, list(map(stretch_from_json, recipe.script)))
+            self.chance = ScriptedEngine(self.P, m, list(map(stretch_from_json, recipe.script)))
         self._counts = np.zeros(len(self.P.succ), count_type(2 * recipe.steps))
         self._left = int(recipe.setting.n_episodes) * (mdp.horizon + 1)  # steps of the unrolled MDP
         self._x, self._stretches = mdp.horizon * mdp.N, list[Stretch]()

@@ -48,7 +48,9 @@ def engine_for(kind: AgentKind, steps: int | None, engine: Any) -> str:
 
 
 def refuse_discounted(given: Any) -> None:
-    if unused := [name for name, value in given.items() if name != "delta" and value not in (None, False)]:
+    if unused := [
+        name for name, value in given.items() if name != "delta" and value is not None and value is not False
+    ]:
         raise InputError(f"an episodic run has no {listed(unused, 'or')}")
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from copy import copy
+from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Bracket, bits, is_exact
+from verify.base.arithmetic import Array, Bracket, bits
 from verify.base.arrays import as_counts
 from verify.base.errors import InputError
 from verify.base.work import SECOND, STEP, charges_itself, free_of_charge, spend
@@ -114,10 +115,7 @@ class StepPlayer(Player):
             self._play(taken * (self._length + self._is_episodic))
             self._rounds += taken
             if self.recipe.setting.exact:  # Fractions may grow ever longer.
-                longest = max(
-                    (bits(x) for a in self._arrays() if is_exact(a) for x in a.flat if _is_long(x)), default=0
-                )
-                spend(taken * self._length * 20 * (longest / 1000) ** 1.7)
+                spend(taken * self._length * 20 * (self._longest_fraction() / 1000) ** 1.7)
 
     def _play(self, draws: int) -> None:
         if self._machine:
@@ -142,6 +140,7 @@ class StepPlayer(Player):
             if isinstance(x, np.ndarray)
         ]
 
-
-def _is_long(x: Any) -> bool:
-    return hasattr(x, "denominator")
+    def _longest_fraction(self) -> int:
+        return max(
+            (bits(x) for array in self._arrays() for x in array.flat if isinstance(x, Fraction)), default=0
+        )

@@ -1,0 +1,68 @@
+from collections import Counter, defaultdict
+from fractions import Fraction
+
+import pytest
+
+import verify
+from lemmas.ucb_h import learning_rate
+from lemmas.ucb_h.agent import UCBH
+from tests.oracles.episodes import follow, staged_mdp
+from verify import log, sqrt
+
+
+class Listing:
+    """Algorithm 1, line by line."""
+
+    def __init__(self, s, c):
+        self.H, self.K, self.c, self.iota = s.horizon, s.K, c, log(s.N * s.K * s.T / s.delta)
+        self.Q, self.N, self.V = defaultdict(lambda: self.H), Counter(), defaultdict(lambda: self.H)
+
+    def act(self, h, x):
+        return max(range(self.K), key=lambda a: self.Q[h, x, a])
+
+    def update(self, h, x, a, r, y):
+        H = self.H
+        t = self.N[h, x, a] = self.N[h, x, a] + 1
+        b, alpha = self.c * sqrt(H**3 * self.iota / t), (H + 1) / (H + t)
+        later = self.V[h + 1, y] if h + 1 < H else 0
+        self.Q[h, x, a] = (1 - alpha) * self.Q[h, x, a] + alpha * (r + later + b)
+        self.V[h, x] = min(H, max(self.Q[h, x, other] for other in range(self.K)))
+
+
+@pytest.mark.parametrize(("exact", "episodes"), [(False, 300), (True, 25)])
+@pytest.mark.parametrize(("agent", "c"), [("ucb-h", sqrt(2)), ("ucb-h:c=0.02", Fraction(1, 50))])
+def test_the_agent_is_the_listing(agent, c, exact, episodes):
+    mdp = staged_mdp(5) if exact else staged_mdp(5).floats()
+    run = verify.run(mdp, agent, horizon=4, steps=4 * episodes, seed=2)
+    follow(run, mdp, Listing(run.setting, c))
+
+
+class Averaging(UCBH):
+    def rate(self, t):
+        return self.H / (self.H * t)
+
+
+def verdicts(*ids, **options):
+    return verify.audit(paper="ucb-h", only=ids, search_only=True, **{"effort": 0.3} | options).verdicts
+
+
+def test_every_claim_holds():
+    found = verify.audit(paper="ucb-h", effort=0.05).verdicts
+    assert len(found) == 15 and set(found.values()) == {"held"}
+
+
+def test_with_no_bonus_optimism_falls_and_the_recursion_on_q_does_not():
+    found = verdicts("concentration", "optimism", "lemma-4-2", agent="ucb-h:c=0")
+    assert found == {"concentration": "refuted", "optimism": "refuted", "lemma-4-2": "held"}
+
+
+def test_a_rate_of_one_over_t_breaks_the_regrouping_and_not_the_step_before_it():
+    assert verdicts("regrouping", "one-step", agent=Averaging) == {
+        "regrouping": "refuted",
+        "one-step": "held",
+    }
+
+
+def test_a_rate_of_one_over_t_breaks_lemma_4_1c(monkeypatch):
+    monkeypatch.setattr(learning_rate, "alpha", lambda t, H: 1 / t)
+    assert verdicts("lemma-4-1b", "lemma-4-1c") == {"lemma-4-1b": "held", "lemma-4-1c": "refuted"}
