@@ -49,7 +49,8 @@ def row(mdp: MDP, kind: AgentKind, s: Setting, steps: int | None, results: Seque
         bound, remark = (None, "") if steps else allowed(kind, s)
         notes.append(remark)
         if kind.is_plain or kind.cls.every_step:
-            notes.append("it replans at every step, so its mistakes are only bracketed")
+            deed = "learns" if kind.is_plain else "replans"
+            notes.append(f"it {deed} at every step, so its mistakes are only bracketed")
         if endless := sum(low == math.inf for low, _ in brackets):
             notes.append(f"it errs for ever in {endless} of {len(results)} runs")
     if stopped := [result.stopped for result in results if result.stopped]:

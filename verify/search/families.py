@@ -92,7 +92,8 @@ class Families:
         for exponents in guesses:
             if (score := self._score(other := replace(family, exponents=exponents), t)) > best + worthwhile:
                 family, best = other, score
-        for name in sorted(free, key=lambda name: -abs(math.log(free[name])))[: 0 if limit.is_size else 8]:
+        adds_parts = limit.variable in ("N", "K") and limit.is_size  # Such cases are dear, and change shape.
+        for name in sorted(free, key=lambda name: -abs(math.log(free[name])))[: 0 if adds_parts else 8]:
             for change in (0.5, -0.5, 1, -1):
                 other = replace(
                     family, exponents=family.exponents | {name: family.exponents.get(name, 0) + change}

@@ -22,14 +22,14 @@ from verify.claims.space import Limit, Move
 from verify.claims.trial import Outcome
 from verify.domains.mdps import edits, larger, simpler
 from verify.domains.mdps.scenario import MDPScenario
-from verify.domains.mdps.shapes import draw_dice, draw_sketch
+from verify.domains.mdps.shapes import draw_dice, draw_sketch, settled_by_one_roll
 from verify.domains.mdps.sketch import STEERED, Sketch
 from verify.domains.mdps.space import SketchSpace
 from verify.mdp.episodic import onto_unit
 
 LONGEST, MOST_EARLIER = 256, 7  # the horizon, and the stages before the last that have rows of their own
 FEWEST_TRIES = 400
-HORIZONS = {1: 1, 2: 4, 3: 3, 4: 1.5, 6: 1, 10: 1, 20: 0.5, 64: 0.2}  # each with its weight
+HORIZONS = {1: 1, 2: 4, 3: 3, 4: 1.5, 6: 1, 10: 1, 20: 1, 64: 0.8, LONGEST: 0.4}  # each with its weight
 
 
 class Numbers(NamedTuple):
@@ -65,8 +65,9 @@ class EpisodicSpace(SketchSpace):
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
         numbers = self._within_reach(Numbers(self._draw_horizon(rng), self._draw_episodes(rng), 0))
-        if self._runs and rng.random() < (0.3 if self.claim.probability else 0.1):
+        if self._runs and rng.random() < (0.4 if self.claim.probability else 0.15):
             sketch = draw_dice(rng, self._small(numbers, rng))
+            sketch = settled_by_one_roll(sketch) if rng.random() < 0.5 else sketch
         else:
             most_pairs = rng.choice([4, 6, 6, 9, 9, 9, 40]) if self._runs else 40
             sketch = draw_sketch(rng, self._small(numbers, rng), most_pairs)
@@ -108,6 +109,7 @@ class EpisodicSpace(SketchSpace):
         """Those that are smaller come first."""
         sketch, (H, episodes, earlier) = Sketch.of(scenario), self._numbers(scenario)
         yield from (self._without_stage(scenario, h) for h in reversed(range(earlier)))
+        yield from self._shorter_in_proportion(scenario)
         horizons = dict.fromkeys([1, 2, 3, H // 4, H // 2, H - 1] if not self.base.horizon else [])
         yield from (self._with(scenario, horizon=each) for each in horizons if 0 < each <= H - 2)
         yield from self._each_built(scenario, simpler.smaller(sketch))
@@ -144,6 +146,19 @@ class EpisodicSpace(SketchSpace):
         sizes = self.magnitudes(scenario)
         yield from (Limit(name, name, True, name == "horizon") for name in ("T", "horizon") if name in sizes)
         yield from super().limits(scenario)
+
+    def _shorter_in_proportion(self, scenario: Any) -> Iterator[Scenario]:
+        """A hard case often has probabilities in proportion to 1/H, which must grow as H shrinks."""
+        sizes = self.magnitudes(scenario)
+        for factor in (4, 2):
+            rare = {
+                name: factor
+                for name, size in sizes.items()
+                if "probabilities" in name and size * factor < 0.5
+            }
+            if rare and sizes.get("horizon", 0) >= 2 * factor:
+                with suppress(OutOfRange):
+                    yield self.scaled(scenario, rare | {"horizon": 1 / factor})
 
     def _numbers(self, scenario: MDPScenario) -> Numbers:
         H = horizon_for(scenario.mdp, scenario.horizon)

@@ -36,6 +36,14 @@ def draw_dice(rng: Random, small: float) -> Sketch:
     return Sketch.single(np.tile(row, (N, K, 1)), np.tile(pays[:, None], K).astype(float))
 
 
+def settled_by_one_roll(dice: Sketch) -> Sketch:
+    """A new first state rolls the die, and every other stays put. No values vary more over a long horizon."""
+    N, K = dice.N + 1, dice.K
+    P = np.tile(np.eye(N)[:, None], (1, K, 1))
+    P[0] = np.pad(dice.P[0, 0], ((0, 0), (1, 0)))
+    return Sketch.single(P, np.pad(dice.R[0], ((1, 0), (0, 0))))
+
+
 def with_no_best_cycle(sketch: Sketch) -> Sketch:
     """One state alone pays the most, and is left when it does. A tight Vmax is then below the usual."""
     P, R = sketch.P[0].copy(), sketch.R[0].copy()
