@@ -128,6 +128,20 @@ def test_regret_that_is_still_linear_does_not_diverge_even_with_no_ceiling():
     assert searched(root, effort=1).verdicts == {"c": "held"}
 
 
+def test_the_worst_regret_grows_as_the_root_of_t_and_not_as_its_logarithm():
+    def rate(growth):
+        @episodic(agent="ucb-h", up_to="logs", probability=lambda s: s.delta)
+        def check(case):
+            s = case.setting
+            yield at_most(case.run.regret, s.horizon**3 * s.N * s.K * growth(s.T / s.delta))
+
+        return searched(check, effort=1)["c"]
+
+    assert rate(sqrt)["verdict"] == "held"
+    divergence = rate(verify.log)["divergence"]
+    assert divergence["variable"] == "T" and 0.35 < divergence["exponent"] < 0.5
+
+
 def test_a_named_mdp_is_tried_alone_and_its_rewards_are_mapped():
     result = verify.audit("riverswim", claims=at_most_the_horizon, horizon=6)
     assert result.verdicts == {"c": "held"} and result["c"]["searched"]["T"] == [6000, 6000]

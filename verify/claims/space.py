@@ -32,7 +32,8 @@ class Limit(NamedTuple):
     variable: str  # as ``limits=`` names it
     magnitude: str  # the name to pass to ``Space.scaled``
     is_large: bool  # it goes to infinity, and not to 0
-    is_size: bool = False  # it counts states or actions, and so can only grow, and not far
+    is_size: bool = False  # it counts states, actions or stages, and so can only grow, and not far
+    stride: float | None = None  # the factor by which to look ahead as a family is fitted, if not the usual
 
 
 def near(name: str, size: float) -> str:
@@ -66,6 +67,10 @@ class Space:
     def is_within_means(self, scenario: Scenario, budget: float) -> bool:
         """Whether a climb with this much work may move to the case. Extremes and families go further."""
         return True
+
+    def is_short_run(self, scenario: Scenario, cap: float) -> bool:
+        """Whether the case has a run whose length is searched, and could grow 1000-fold within this work."""
+        return False
 
     def note(self, attempt: Attempt, outcome: Outcome, work: float) -> None:
         """Learn from a finished try which cases and moves can matter."""

@@ -80,6 +80,7 @@ class Families:
         family, t = Family(anchor, limit, {}), 4.0 if limit.is_size else 30.0
         if not limit.is_size and _position(anchor, limit) > 10 * DECADES:
             t = 1 / DECADES
+        t = limit.stride or t
         far = max(math.log(_position(anchor, limit)), 1)
         guesses: list[dict[str, float]] = [
             {

@@ -24,6 +24,7 @@ class Rates:
     def __init__(self, tries: Tries) -> None:
         self._tries, self._space, self.climber = tries, tries.space, Climber(tries, self._judge)
         self._small: list[tuple[float, Scenario]] = []  # with their scores. N and K can grow far from these
+        self._short: Candidate | None = None  # the best case from which a run's length can
 
     def find(self, starts: Sequence[Scenario]) -> Divergence | None:
         """Call this after a climb. Families are looked for through its peaks, and through ``starts``."""
@@ -49,6 +50,9 @@ class Rates:
         candidate = Candidate(tried, tried.outcome.closeness if is_measured else 3 * NO_RATIO)
         if counted and scenario.size <= SMALL and candidate.score > NO_RATIO:
             self._small.append((candidate.score, tried.scenario))
+        is_short = counted and self._space.is_short_run(scenario, self._tries.cap)
+        if is_short and (not self._short or candidate.score > self._short.score):
+            self._short = candidate
         return candidate
 
     def _still_violated(self, scenario: Scenario) -> Tried | None:
@@ -59,6 +63,8 @@ class Rates:
         for start in starts:
             with suppress(OutOfRange):
                 yield self._judge(self._space.adopted(start)), False
+        if self._short:
+            yield self._short, False
         seen: set[Candidate] = set()
         while True:
             peaks = [peak for peak in self.climber.peaks if all(_differ(peak, other) for other in seen)][:1]

@@ -20,6 +20,7 @@ from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, round
 from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move
 from verify.claims.trial import Outcome
+from verify.domains.episodic import contrast
 from verify.domains.mdps import edits, larger, simpler
 from verify.domains.mdps.scenario import MDPScenario
 from verify.domains.mdps.shapes import draw_dice, draw_sketch, settled_by_one_roll
@@ -28,7 +29,8 @@ from verify.domains.mdps.space import SketchSpace
 from verify.mdp.episodic import onto_unit
 
 LONGEST, MOST_EARLIER = 256, 7  # the horizon, and the stages before the last that have rows of their own
-FEWEST_TRIES = 400
+FEWEST_TRIES = 400  # that a climb should be able to afford
+FAR_AHEAD = 10**4
 HORIZONS = {1: 1, 2: 4, 3: 3, 4: 1.5, 6: 1, 10: 1, 20: 1, 64: 0.8, LONGEST: 0.4}  # each with its weight
 
 
@@ -62,6 +64,13 @@ class EpisodicSpace(SketchSpace):
             length * self._its_work <= self._longest * budget / FEWEST_TRIES
             or length <= 10 * self._shortest_met
         )
+
+    def is_short_run(self, scenario: Any, cap: float) -> bool:
+        fits = (
+            1000 * _length(scenario) * self._its_work <= self._longest * cap
+            and 1000 * scenario.steps <= LARGEST
+        )
+        return self._runs and not self.base.steps and fits
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
         numbers = self._within_reach(Numbers(self._draw_horizon(rng), self._draw_episodes(rng), 0))
@@ -130,7 +139,11 @@ class EpisodicSpace(SketchSpace):
 
     def magnitudes(self, scenario: Any) -> dict[str, float]:
         H, episodes, _ = self._numbers(scenario)
-        own = {"horizon": not self.base.horizon and H, "T": not self.base.steps and episodes}
+        own: dict[str, float] = {
+            "horizon": not self.base.horizon and H,
+            "T": not self.base.steps and episodes,
+        }
+        own |= dict([contrast.magnitude(Sketch.of(scenario))])
         return super().magnitudes(scenario) | {name: size for name, size in own.items() if size}
 
     def scaled(self, scenario: Any, factors: Mapping[str, float]) -> Scenario:
@@ -140,11 +153,16 @@ class EpisodicSpace(SketchSpace):
         )
         if not (1 <= numbers.horizon <= max(H, LONGEST) and 1 <= numbers.episodes <= max(episodes, LARGEST)):
             raise OutOfRange
-        return self._built(super().scaled(scenario, factors), self._scaled_sketch(scenario, factors), numbers)
+        name, _ = contrast.magnitude(Sketch.of(scenario))
+        sketch = contrast.scaled(self._scaled_sketch(scenario, factors), factors.get(name, 1))
+        return self._built(super().scaled(scenario, factors), sketch, numbers)
 
     def limits(self, scenario: Any) -> Iterator[Limit]:
-        sizes = self.magnitudes(scenario)
-        yield from (Limit(name, name, True, name == "horizon") for name in ("T", "horizon") if name in sizes)
+        if not self.base.steps:  # A run that leaps can afford to look past the time when regret is linear.
+            can_leap = self._runs and not self._longest and FAR_AHEAD * scenario.steps <= LARGEST
+            yield Limit("T", "T", is_large=True, stride=FAR_AHEAD if can_leap else None)
+        if not self.base.horizon:
+            yield Limit("horizon", "horizon", is_large=True, is_size=True)
         yield from super().limits(scenario)
 
     def _shorter_in_proportion(self, scenario: Any) -> Iterator[Scenario]:
