@@ -34,7 +34,7 @@ def theorem_1(case: Case) -> Checks:
 
 @claim(
     "theorem-1.explicit", domain="episodic", rests_on=USES, probability=lambda s: 2 * s.delta, ours=True,
-    examples=[example("random:n=2", horizon=2, steps=10**6, shows="a run long enough to test the bound")],
+    examples=[example("chain:n=2", horizon=2, steps=10**6, shows="a run long enough to test the bound")],
     quantity="regret",
 )  # fmt: skip
 def explicit(case: Case) -> Checks:

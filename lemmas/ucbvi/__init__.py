@@ -22,6 +22,7 @@ paper = Paper(
         "bounded": "The values' range",
         "optimism": "Lemma 18",
         "recursion": "Lemma 3",
+        "martingale": "The martingale terms",
         "pigeonhole": "The pigeonhole step",
         "theorem-1": "Theorem 1",
     },

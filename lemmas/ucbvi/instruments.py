@@ -45,6 +45,19 @@ class Values(StepInstrument):
             self.note(self.ceiling, V, self.setting.horizon + 0 * V)
 
 
+class Martingale(StepInstrument):
+    """The sum of ε = P·D − D(y) for D = V − V^π, with the weights of Lemma 3."""
+
+    def start(self, s: Any, mdp: Any) -> None:
+        self.P, self.total = dense(mdp), 0.0
+
+    def before(self, agent: Any, step: Step) -> None:
+        h, x, a, _, y, V_pi = step
+        V, p = agent.V[h + 1], self.P[x, a]
+        epsilon = expected(p, V) - expected(p, V_pi[h + 1]) - (V[y] - V_pi[h + 1, y])
+        self.total += (1 + 1 / self.setting.horizon) ** h * epsilon
+
+
 class Proof(StepInstrument):
     def start(self, s: Any, mdp: Any) -> None:
         self.P, self.V_star, self.L = dense(mdp), mdp.optimal.V, s.L

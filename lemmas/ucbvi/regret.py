@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from lemmas.ucbvi.instruments import Proof, for_any_scale
-from verify import Case, Checks, Number, at_most, claim, example, log, require, sqrt
+from lemmas.ucbvi.instruments import Martingale, Proof, for_any_scale
+from verify import Case, Checks, Number, at_most, claim, example, exp, log, require, sqrt
 
 
 @claim(
@@ -23,6 +23,23 @@ def recursion(case: Case) -> Checks:
     proof = for_any_scale(case).measure(Proof)
     require(all(error <= width for error, width in (proof.values, proof.entries)), "the event of Lemma 1")
     yield at_most(*proof.recursion, scale=case.setting.horizon)
+
+
+@claim(
+    "martingale", source="Proof of Theorem 1", domain="episodic", rests_on=["bounded"],
+    probability=lambda s: s.delta, quantity="the weighted sum of ε",
+)  # fmt: skip
+def martingale(case: Case) -> Checks:
+    r"""With probability $1 - \delta$,
+    $\sum_{k,h} (1 + 1/H)^{h-1} \varepsilon_{k,h} \le e H \sqrt{2T \ln(1/\delta)}$.
+
+    This is Azuma's inequality, for values in [0, H]. We recall the step, and the constants are ours.
+    """
+    s = case.setting
+    require(s.horizon > 1, "a second stage")
+    yield at_most(
+        for_any_scale(case).measure(Martingale).total, exp(1) * s.horizon * sqrt(2 * s.T * log(1 / s.delta))
+    )
 
 
 @claim("pigeonhole", source="Proof of Theorem 1", domain="episodic", constant=2, quantity="Σ 1/√n")
@@ -56,9 +73,10 @@ def regret_bound(s: Any) -> Number:
 
 
 @claim(
-    "theorem-1", source="Theorem 1", domain="episodic", rests_on=["optimism", "recursion", "pigeonhole"],
+    "theorem-1", source="Theorem 1", domain="episodic",
+    rests_on=["optimism", "recursion", "martingale", "pigeonhole"],
     probability=lambda s: s.delta, quantity="regret",
-    examples=[example("random:n=2", horizon=2, steps=10**7, shows="a run long enough to test the bound")],
+    examples=[example("chain:n=2", horizon=2, steps=10**7, shows="a run long enough to test the bound")],
 )  # fmt: skip
 def theorem_1(case: Case) -> Checks:
     r"""With probability $1 - \delta$, the regret of $K$ episodes is at most

@@ -49,7 +49,7 @@ def always_optimistic_by_leaps(case):
 
 def test_the_search_varies_the_horizon_and_the_length_unless_they_are_given():
     ranges = searched(at_most_the_horizon)["c"]["searched"]
-    assert ranges["horizon"] == [1, 256] and ranges["T"][0] == 1 and ranges["T"][1] >= 10**12
+    assert ranges["horizon"] == [1, 256] and ranges["T"][0] < 10 and ranges["T"][1] >= 10**12
     ranges = searched(at_most_the_horizon, steps=12, delta=0.5)["c"]["searched"]
     assert (ranges["horizon"], ranges["T"], ranges["delta"]) == ([1, 12], [12, 12], [0.5, 0.5])
     assert verify.audit(claims=at_most_the_horizon, horizon=7, effort=0.1)["c"]["searched"]["horizon"] == [

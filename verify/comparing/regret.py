@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -69,7 +70,9 @@ def _panel(axes: Axes, rows: list[Row], label: str) -> None:
     T, bound = zip(*((row.T, row.regret) for row in rows if row.agent == BOUND), strict=True)
     axes.plot(T, bound, color="k", label=literal(label))
     axes.plot(T, T, color="0.5", linestyle=":", label="T, which no regret can pass")
-    last = max((t for t, b in zip(T, bound, strict=True) if b >= t), default=T[0])
+    last = np.exp(
+        np.interp(0, np.maximum.accumulate(np.log(np.array(T, float) / bound)), np.log(np.array(T, float)))
+    )
     axes.axvspan(T[0], last, color="0.93", linewidth=0, zorder=0, label="the bound is above T")
     axes.set_xlim(T[0], T[-1])
     for i, agent in enumerate(dict.fromkeys(row.agent for row in rows if row.agent != BOUND)):

@@ -80,7 +80,7 @@ def verdicts(*ids, **options):
 
 def test_every_claim_holds():
     found = verify.audit(paper="ucbvi", effort=0.05).verdicts
-    assert len(found) == 9 and set(found.values()) == {"held"}
+    assert len(found) == 10 and set(found.values()) == {"held"}
 
 
 def test_with_no_bonus_optimism_falls():
@@ -88,8 +88,9 @@ def test_with_no_bonus_optimism_falls():
     assert found == {"confidence": "held", "optimism": "refuted"}
 
 
-def test_with_no_clipping_the_values_leave_their_range_and_stay_optimistic():
-    assert verdicts("bounded", "optimism", agent=Unclipped) == {"bounded": "refuted", "optimism": "held"}
+def test_with_no_clipping_the_martingale_bound_falls_and_optimism_does_not():
+    found = verdicts("bounded", "martingale", "optimism", agent=Unclipped, effort=1)
+    assert found == {"bounded": "refuted", "martingale": "refuted", "optimism": "held"}
 
 
 def test_stages_that_differ_are_outside_the_paper():

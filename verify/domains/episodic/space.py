@@ -133,7 +133,8 @@ class EpisodicSpace(SketchSpace):
         ]
         for each in dict.fromkeys(map(int, [] if self.base.steps else fewer)):
             if 0 < each < episodes:
-                yield self._with(scenario, episodes=each)
+                yield (shorter := self._with(scenario, episodes=each))
+                yield from self._forced(shorter) if each <= 3 and self._may_steer(scenario) else ()
         yield from self._each_built(scenario, simpler.rounded(sketch))
         yield from super().simpler(scenario)
 
@@ -164,6 +165,13 @@ class EpisodicSpace(SketchSpace):
         if not self.base.horizon:
             yield Limit("horizon", "horizon", is_large=True, is_size=True)
         yield from super().limits(scenario)
+
+    def _forced(self, scenario: Any) -> Iterator[Scenario]:
+        """What a long run met by luck, a short one may meet if every step that can goes to one state."""
+        sketch = Sketch.of(scenario)
+        for y in range(min(sketch.N, 4)):
+            rows = np.where(sketch.P[0, ..., y, None] > 0, np.arange(sketch.N) == y, sketch.P[0])
+            yield self._built(scenario, sketch.with_layer(STEERED, P=rows), self._numbers(scenario))
 
     def _shorter_in_proportion(self, scenario: Any) -> Iterator[Scenario]:
         """A hard case often has probabilities in proportion to 1/H, which must grow as H shrinks."""
