@@ -12,7 +12,8 @@ FAULTS = [
     Fault(
         "E01, as we recall it: an L1 bound has no dimension.",
         "The distance between a law and its frequencies grows with the number of outcomes.",
-        f"Qian, Fruit, Pirotta and Lazaric (2020) pointed this out. {SECOND_HAND} The formula is recalled.",
+        "Qian, Fruit, Pirotta and Lazaric (2020) pointed this out. We recall the formula, and have not "
+        "checked it against the original.",
         claims=["e01"],
     ),
     Fault(

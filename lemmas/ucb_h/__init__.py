@@ -20,6 +20,7 @@ paper = Paper(
         "concentration": "Equation 4.5",
         "optimism": "Lemma 4.3, optimism",
         "lemma-4-3": "Lemma 4.3, upper bound",
+        "lemma-4-3.pathwise": "Lemma 4.3, pathwise",
         "one-step": "Equation 4.6",
         "regrouping": "The regrouping",
         "recursion": "Equation 4.7",

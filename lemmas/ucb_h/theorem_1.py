@@ -44,5 +44,5 @@ def explicit(case: Case) -> Checks:
     This is above T, and so says nothing, until T is about $380\,H^4 SA\iota$.
     """
     s = case.setting
-    require(explicit_bound(s) < s.T, "a bound below T, which no regret can pass")
-    yield at_most(case.run.regret, explicit_bound(s), ceiling=s.T)
+    require(explicit_bound(s) < s.n_episodes * case.mdp.largest_regret, "a bound that some policy would pass")
+    yield at_most(case.run.regret, explicit_bound(s))

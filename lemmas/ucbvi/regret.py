@@ -76,7 +76,7 @@ def regret_bound(s: Any) -> Number:
     "theorem-1", source="Theorem 1", domain="episodic",
     rests_on=["optimism", "recursion", "martingale", "pigeonhole"],
     probability=lambda s: s.delta, quantity="regret",
-    examples=[example("chain:n=2", horizon=2, steps=10**7, shows="a run long enough to test the bound")],
+    examples=[example("chain:n=2", horizon=2, steps=2 * 10**7, shows="a run long enough to test the bound")],
 )  # fmt: skip
 def theorem_1(case: Case) -> Checks:
     r"""With probability $1 - \delta$, the regret of $K$ episodes is at most
@@ -86,5 +86,5 @@ def theorem_1(case: Case) -> Checks:
     an audit reaches.
     """
     s = case.setting
-    require(regret_bound(s) < s.T, "a bound below T, which no regret can pass")
-    yield at_most(case.run.regret, regret_bound(s), ceiling=s.T)
+    require(regret_bound(s) < s.n_episodes * case.mdp.largest_regret, "a bound that some policy would pass")
+    yield at_most(case.run.regret, regret_bound(s))

@@ -17,6 +17,7 @@ def test_backward_induction_agrees_with_every_policy_s_paths(seed):
         values.append([value(mdp, H, policy, x) for x in range(2)])
         assert backward(episodic.P, episodic.R, np.eye(2, dtype=int)[policy]).V[0].tolist() == values[-1]
     assert episodic.optimal.V[0].tolist() == np.max(values, axis=0).tolist()
+    assert episodic.largest_regret == np.ptp([each[0] for each in values])
     assert episodic.optimal.V[2].tolist() == [best_value(mdp, H, x, 2) for x in range(2)]
     assert np.allclose(with_horizon(mdp.floats(), H).optimal.Q, episodic.optimal.Q.astype(float), atol=1e-14)
 

@@ -106,6 +106,11 @@ class EpisodicMDP:
     def optimal(self) -> Values:
         return Values(*map(_read_only, backward(self.P, self.R)))
 
+    @cached_property
+    def largest_regret(self) -> Number:
+        """Of one episode, under the worst policy and from the worst start."""
+        return (self.optimal.V[0] + backward(self.P, -self.R).V[0])[self.start > 0].max()
+
     @property
     def is_stationary(self) -> bool:
         first, *others = dict.fromkeys(self.stages)

@@ -28,6 +28,12 @@ class Proof:
         self.has_runs = any(known(claim.parts) for claim in report.claims)
         self.repairs = {claim.repair: claim for claim in self.claims.values() if claim.repair}
 
+    @property
+    def usual_length(self) -> str:
+        """How long a run lasts if the user has not said."""
+        lengths = {"discounted": "until settled", "episodic": "as many episodes as each case has"}
+        return listed((lengths[c.domain] for c in self.claims.values() if c.domain in lengths), "or")
+
     def users(self, claim: Entry) -> list[Entry]:
         """The claims that rest directly on this one. Ours are no part of the paper's proof."""
         return [c for c in (self.ours if claim.ours else self.papers) if claim.id in c.rests_on]
