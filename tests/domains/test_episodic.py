@@ -10,6 +10,8 @@ from tests.oracles.episodes import staged_mdp
 from tests.runs.stepwise.test_steps import QLearning
 from verify import at_most, claim, sqrt
 from verify.base.seeds import digest
+from verify.report.findings import tally
+from verify.report.proof import Proof
 
 
 def episodic(id="c", **options):
@@ -156,6 +158,13 @@ def test_a_discounted_claim_on_a_step_agent_is_refuted_by_a_path():
 
     witness = only_witness(searched(optimism, steps=20))
     assert len(witness["evidence"]["script"]) == 21 and verify.replay(witness, claims=optimism).confirmed
+
+
+def test_a_report_names_an_agent_that_is_not_the_paper_s_and_an_open_count_is_no_evidence():
+    result = verify.audit("chain", only="theorem-1", agent=QLearning, steps=100)
+    assert result.verdicts == {"theorem-1": "vacuous"}
+    result = verify.audit("chain", paper="ucb-h", only="optimism", agent="ucb-h:c=0", horizon=3)
+    assert "tried with the agent ucb-h:c=0 and horizon = 3" in tally(Proof(result.report))
 
 
 @pytest.mark.parametrize(

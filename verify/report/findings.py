@@ -60,11 +60,7 @@ def tally(proof: Proof) -> str:
         sentences.append(f"Not counted, as true by construction: {counted(uncounted, 'claim')}.")
     if (mdps := proof.report.mdps) and proof.has_mdps:
         sentences.append(f"The verdicts on MDPs speak only of {listed(mdp.name for mdp in mdps)}.")
-    agents = [
-        claim.agent
-        for claim in proof.papers
-        if claim.agent and (wording.known(claim.parts) or claim.domain == "episodic")
-    ]
+    agents = [claim.agent for claim in proof.papers if claim.agent and _has_run(claim)]
     given = [f"the agent {listed(agents)}"] if agents and proof.report.paper.agent not in agents else []
     given += [f"{name} = {value}" for name, value in proof.report.parameters.items()]
     given += [f"runs of {counted(steps, 'step')}" for steps in [proof.report.steps] if steps]
@@ -72,6 +68,11 @@ def tally(proof: Proof) -> str:
     if given:
         sentences.append(f"The claims were tried with {listed(given)}.")
     return " ".join(sentences)
+
+
+def _has_run(claim: Entry) -> bool:
+    """A discounted case reports its m only if it has run its agent."""
+    return bool(wording.known(claim.parts)) or "m" in claim.searched or claim.domain == "episodic"
 
 
 def _title(proof: Proof, cause: Cause) -> str:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
+import psutil
 import pytest
 from scipy.stats import chisquare
 
@@ -100,6 +101,24 @@ def test_memory_does_not_grow_with_the_episodes():
 
     peak(5)
     assert peak(5 * 10**6) < 1.2 * peak(5 * 10**5)
+
+
+class Renewing(Fixed):
+    def start(self, s):
+        self.table, self.older = np.zeros(50_000), np.zeros(50_000)
+
+    def update(self, h, x, a, r, y):
+        self.table, self.older = self.table + 1, self.table
+
+
+def test_arrays_that_compiled_code_replaces_are_kept_while_needed_and_then_freed():
+    run = verify.run("chain", Renewing, horizon=1, steps=2000)
+    before = psutil.Process().memory_info().rss
+    assert [(now.table[-1], now.older[-1]) for now in run.history(range(1, 1000))][-2:] == [
+        (998, 997),
+        (999, 998),
+    ]
+    assert psutil.Process().memory_info().rss - before < 50e6  # One array lost at each pause would be 400 MB.
 
 
 def test_a_discounted_agent_follows_its_listing():

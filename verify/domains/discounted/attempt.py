@@ -73,6 +73,10 @@ class OneLifeAttempt(DiscountedAttempt, SteppedAttempt):
 
     mdp: Any
 
+    @property
+    def unsettled(self) -> bool:
+        return self.ran
+
     def describe(self, simulated: bool) -> list[str]:
         lines = describe(self.mdp, self._others, self.setting, None, self.claim.any_vmax and not simulated)
         return [*lines, *step_run_lines(self._run, STEPS_A_LINE)] if self._run else lines

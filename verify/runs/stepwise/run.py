@@ -22,9 +22,7 @@ from verify.runs.summary import shown
 
 Sums = TypeVar("Sums", bound=StepInstrument)
 
-RETRACED = (
-    10**4
-)  # steps that are played again as plain Python, to find the line at which compiled code raised
+RETRACED = 10**4  # steps that are played again as plain Python, to find the line at which an error arose
 
 
 class StepRun:
