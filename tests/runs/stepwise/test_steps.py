@@ -146,7 +146,8 @@ class WithADict(Fixed):
         self.seen[h, x] = self.seen.get((h, x), 0) + 1
 
 
-def test_code_that_cannot_be_compiled_still_runs_and_says_why(capsys):
+def test_code_that_cannot_be_compiled_still_runs_and_says_why(capsys, monkeypatch):
+    monkeypatch.undo()  # Here an agent may fall back.
     slow, fast = (verify.run("chain", agent, horizon=3, steps=300) for agent in (WithADict, Fixed))
     assert slow.regret == fast.regret and slow.seen[0, 0] == 100
     line = WithADict.update.__code__.co_firstlineno + 1

@@ -17,19 +17,17 @@ import numpy as np
 from numba import njit, typeof, types
 from numba.core import ir
 from numba.experimental import jitclass
-from numba.extending import overload
 
-from verify.base import functions
 from verify.base.arithmetic import Array
 from verify.base.arrays import is_numeric
 from verify.base.compiled import compiled
 from verify.base.errors import InputError
 from verify.base.user_code import is_claims_file, is_harness_file
 from verify.claims.paper import HasConstants
+from verify.runs.stepwise.functions import OURS
 from verify.runs.stepwise.uncounted import borrowed, copy_back, on_stack
 
 NOT_COMPILED = ("start",)
-OURS = (functions.log, functions.sqrt, functions.exp, functions.power)
 
 
 class CannotCompile(Exception):
@@ -189,33 +187,3 @@ def _reason(error: Exception) -> str:
     places = re.findall(r'File "(.*?)", line (\d+)', text)
     place = [f"line {n} of {Path(file).name}: " for file, n in places if is_claims_file(file)]
     return "".join(place[:1]) + re.sub(r"instance\.jitclass\.(\w+)#\w+<.*>", r"\1", cause).rstrip(".:")[:200]
-
-
-@overload(functions.log)
-def _log(x: Any) -> Any:
-    def log(x: Any) -> Any:
-        if np.any(x <= 0):
-            raise ValueError("the logarithm of a number that is not above 0 is undefined")
-        return np.log(x)
-
-    return log
-
-
-@overload(functions.sqrt)
-def _sqrt(x: Any) -> Any:
-    def sqrt(x: Any) -> Any:
-        if np.any(x < 0):
-            raise ValueError("the square root of a number below 0 is undefined")
-        return np.sqrt(x)
-
-    return sqrt
-
-
-@overload(functions.exp)
-def _exp(x: Any) -> Any:
-    return lambda x: np.exp(x)
-
-
-@overload(functions.power)
-def _power(x: Any, y: Any) -> Any:
-    return lambda x, y: (1.0 * x) ** y

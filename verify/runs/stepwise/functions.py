@@ -1,0 +1,60 @@
+"""Teach Numba our ``log``, ``sqrt``, ``exp`` and ``power``, on numbers and on arrays."""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import overload
+
+from verify.base import functions
+
+OURS = (functions.log, functions.sqrt, functions.exp, functions.power)
+
+
+def _any_of(*kinds: Any) -> Any:
+    """Numba 0.61 cannot compile ``np.any`` of a single truth value."""
+    return np.any if any(isinstance(kind, types.Array) for kind in kinds) else bool
+
+
+@overload(functions.log)
+def _log(x: Any) -> Any:
+    is_any = _any_of(x)
+
+    def log(x: Any) -> Any:
+        if is_any(x <= 0):
+            raise ValueError("the logarithm of a number that is not above 0 is undefined")
+        return np.log(x)
+
+    return log
+
+
+@overload(functions.sqrt)
+def _sqrt(x: Any) -> Any:
+    is_any = _any_of(x)
+
+    def sqrt(x: Any) -> Any:
+        if is_any(x < 0):
+            raise ValueError("the square root of a number below 0 is undefined")
+        return np.sqrt(x)
+
+    return sqrt
+
+
+@overload(functions.exp)
+def _exp(x: Any) -> Any:
+    def exp(x: Any) -> Any:
+        return np.exp(x)
+
+    return exp
+
+
+@overload(functions.power)
+def _power(x: Any, y: Any) -> Any:
+    is_any = _any_of(x, y)
+
+    def power(x: Any, y: Any) -> Any:
+        if is_any(((x < 0) & (y % 1 != 0)) | ((x == 0) & (y < 0))):
+            raise ValueError("a negative power of 0, or a fractional power of a number below 0, is undefined")
+        return (1.0 * x) ** y
+
+    return power
