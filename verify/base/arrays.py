@@ -12,10 +12,14 @@ from verify.base.whole import Whole
 
 def settle_arithmetic(owner: object, exact: bool) -> None:
     """Put each of an object's numbers and arrays, and each constant of its class, in one arithmetic."""
-    constants = {name: x for cls in reversed(type(owner).__mro__) for name, x in vars(cls).items()}
-    for name, value in (constants | vars(owner)).items():
+    for name, value in (class_members(owner) | vars(owner)).items():
         if is_numeric(value) and not name.startswith("__"):
             vars(owner)[name] = in_arithmetic(value, exact)
+
+
+def class_members(owner: object) -> dict[str, Any]:
+    """What the object's class defines or inherits, as it was written."""
+    return {name: x for cls in reversed(type(owner).__mro__) for name, x in vars(cls).items()}
 
 
 def is_numeric(value: Any) -> bool:

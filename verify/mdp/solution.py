@@ -42,11 +42,12 @@ def solve_mdp(mdp: MDP, gamma: Number) -> Optimum:
 
 def solve_stages(mdp: MDP, horizon: int) -> Optimum:
     """The values and actions of the first of this many stages."""
-    stages = EpisodicMDP(mdp.floats(), horizon).stages
+    mdp = mdp.floats()
+    stages = EpisodicMDP(mdp, horizon).stages
     V, Q = backward([stage.P for stage in stages], np.array([stage.mean_paid for stage in stages]))
     size = abs(V).max() + max(abs(stage.paid).max() for stage in set(stages))
     error = horizon * 2.0**-51 * (1 + max(stage.P.sizes.max() for stage in stages)) * size
-    return _optimum(mdp.floats(), V[0], V[0, :, None] - Q[0] <= 2 * error, error)
+    return _optimum(mdp, V[0], V[0, :, None] - Q[0] <= 2 * error, error)
 
 
 def _optimum(mdp: MDP, V: Array, is_best: Array, error: float) -> Optimum:

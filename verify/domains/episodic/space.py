@@ -44,9 +44,8 @@ class EpisodicSpace(SketchSpace):
     """The magnitude "T" is the number of episodes, so T itself grows with the horizon."""
 
     left_out = (edits.change_unit,)
-    _longest = _its_work = (
-        0.0  # the length of the longest run that took single steps, and the work of that try
-    )
+    _longest = 0.0  # the length of the longest run that took single steps
+    _its_work = 0.0  # and the work of that try
     _shortest_met = math.inf  # the least length of a case that met the premises
 
     def note(self, attempt: Any, outcome: Outcome, work: float) -> None:

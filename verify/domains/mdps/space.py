@@ -80,9 +80,10 @@ class SketchSpace(Space, ABC):
         return sketch
 
     def _each_built(self, scenario: Any, sketches: Iterator[Sketch]) -> Iterator[Scenario]:
+        numbers = self._numbers(scenario)
         for sketch in sketches:
             with suppress(OutOfRange):
-                yield self._built(scenario, sketch, self._numbers(scenario))
+                yield self._built(scenario, sketch, numbers)
 
     def _is_idle(self, sketch: Sketch, rng: Random) -> bool:
         """Many claims need a choice of actions."""

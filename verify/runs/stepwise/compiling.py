@@ -19,7 +19,7 @@ from numba.core import ir
 from numba.experimental import jitclass
 
 from verify.base.arithmetic import Array
-from verify.base.arrays import is_numeric
+from verify.base.arrays import class_members, is_numeric
 from verify.base.compiled import compiled
 from verify.base.errors import InputError
 from verify.base.user_code import is_claims_file, is_harness_file
@@ -116,12 +116,11 @@ def twin_of(owner: Any) -> Twin:
     code: dict[str, Any] = {"borrowed": borrowed}
     exec("\n".join(["def __init__(self, values):", *lines]), code)
     exec(f"def read(self): return ({''.join(f'self.{name}, ' for name in names)})", code)
-    members = {name: x for cls in reversed(type(owner).__mro__) for name, x in vars(cls).items()}
     methods = {
         name: staticmethod(_with_helpers(x.__func__, helpers))
         if isinstance(x, staticmethod)
         else _with_helpers(x, helpers)
-        for name, x in members.items()
+        for name, x in class_members(owner).items()
         if isinstance(x, FunctionType | staticmethod) and name[:2] != "__" and name not in NOT_COMPILED
     }
     plain = type(type(owner).__name__, (), methods | {"__init__": code["__init__"]})

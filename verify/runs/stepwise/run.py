@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
@@ -39,7 +40,7 @@ class StepRun:
         self._last: SimpleNamespace | None = None
         self._measured: dict[type, StepInstrument] = {}
 
-    @property
+    @cached_property
     def optimal(self) -> Any:
         """V* and Q*, as ``.V`` and ``.Q``."""
         mdp = self.mdp

@@ -25,10 +25,8 @@ def recipe_for(
     check_names(given)
     seed = whole("seed", seed, 10**38, least=0) or 0
     if horizon is None and not kind.is_episodic:
-        steps, setting = (
-            whole("steps", steps, STEP_LIMIT),
-            configure(mdp, kind.sample_size, kind.paper, **given),
-        )
+        steps = whole("steps", steps, STEP_LIMIT)
+        setting = configure(mdp, kind.sample_size, kind.paper, **given)
         return Recipe(mdp, kind, setting, steps or 0, engine_for(kind, steps, engine), seed)
     kind.require_episodic()
     refuse_discounted(given)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from fractions import Fraction
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
@@ -94,16 +95,21 @@ class StepPlayer(Player):
     def _now(self, i: int) -> dict[str, Any]:
         return vars(self._objects[i]) | (self._machine.read(self._boxes, i) if self._machine else {})
 
-    def _of_one_life(self) -> dict[str, Any]:
+    @cached_property
+    def _is_mistake(self) -> Array:
         """The agent's own value is not known, so only a step whose action loses ε is sure to be a mistake."""
         mdp, s = self.recipe.mdp, self.recipe.setting
-        visits, best = mdp.P.total(self.counts), solve(mdp.P, mdp.R, s.gamma)
-        loses = best.V[:, None] - best.Q > s.epsilon + 2 * best.error
+        best = solve(mdp.P, mdp.R, s.gamma)
+        return best.V[:, None] - best.Q > s.epsilon + 2 * best.error
+
+    def _of_one_life(self) -> dict[str, Any]:
+        mdp, s = self.recipe.mdp, self.recipe.setting
+        visits = mdp.P.total(self.counts)
         return {
             "steps": self._rounds,
             "visits": as_counts(visits, s.exact),
             "total_reward": float(self.counts @ mdp.floats().paid),
-            "mistakes": Bracket(int(visits[loses].sum()), np.inf),
+            "mistakes": Bracket(int(visits[self._is_mistake].sum()), np.inf),
         }
 
     def _advance(self, rounds: int) -> None:
