@@ -17,8 +17,8 @@ def one_state(*rewards):
     return verify.from_edges((0, a, 0, 1, r) for a, r in enumerate(rewards))
 
 
-# Counterexamples that were worked out by hand: the MDP, the parameters, the answers, and both sides.
-BY_HAND = {
+# Counterexamples worked out without the search: the MDP, the parameters, the answers, and both sides.
+WORKED_OUT = {
     "e01": (None, {"delta": F(2, 3)}, [2, 1, [F(1, 2)] * 2, [1, 0]], 1, 0.9005),
     "e02": (one_state(0, 0), {"gamma": F(1, 2)}, [0, 1, 0], float("inf"), 2),
     "e03": (None, {}, [1, 2, 1, F(1, 2), [1], 1, 0, 1, 1], 2, 1),
@@ -40,8 +40,8 @@ def outcome(id, mdp, parameters, answers):
 
 
 @pytest.mark.parametrize("id", ENTRIES)
-def test_each_entry_fails_as_was_worked_out_by_hand_and_its_correction_does_not(id):
-    *case, measured, claimed = BY_HAND[id]
+def test_each_entry_fails_as_was_worked_out_and_its_correction_does_not(id):
+    *case, measured, claimed = WORKED_OUT[id]
     worst = outcome(id, *case).worst
     assert (worst.state, float(worst.low), float(worst.claimed)) == (
         "violated",

@@ -1,11 +1,13 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
 import verify
-from lemmas.ucb_h import learning_rate
+from lemmas.ucb_h import learning_rate, recursion
 from lemmas.ucb_h.agent import UCBH
+from tests.lemmas.planted import Stubborn, searched, tighten
 from tests.oracles.episodes import follow, staged_mdp
 from verify import log, sqrt
 
@@ -42,8 +44,7 @@ class Averaging(UCBH):
         return self.H / (self.H * t)
 
 
-def verdicts(*ids, **options):
-    return verify.audit(paper="ucb-h", only=ids, search_only=True, **{"effort": 0.3} | options).verdicts
+verdicts = partial(searched, "ucb-h")
 
 
 def test_every_claim_holds():
@@ -66,3 +67,44 @@ def test_a_rate_of_one_over_t_breaks_the_regrouping_and_not_the_step_before_it()
 def test_a_rate_of_one_over_t_breaks_lemma_4_1c(monkeypatch):
     monkeypatch.setattr(learning_rate, "alpha", lambda t, H: 1 / t)
     assert verdicts("lemma-4-1b", "lemma-4-1c") == {"lemma-4-1b": "held", "lemma-4-1c": "refuted"}
+
+
+def test_a_rate_of_one_over_t_squared_breaks_the_rest_of_lemma_4_1(monkeypatch):
+    monkeypatch.setattr(learning_rate, "alpha", lambda t, H: 1 / t**2)
+    assert verdicts("lemma-4-1a", "lemma-4-1b") == {"lemma-4-1a": "refuted", "lemma-4-1b": "refuted"}
+
+
+class Faulty(UCBH):
+    """It may add to each reward, and its bonus may stay as it began."""
+
+    def start(self, s, c=None, extra=0, decays=True):
+        super().start(s, c)
+        self.extra, self.decays = extra, decays
+
+    def update(self, h, x, a, r, y):
+        self.n[h, x, a] += 1
+        t = self.n[h, x, a]
+        self.bonus[h, x, a] = b = self.width / sqrt(t) if self.decays else self.width
+        self.Q[h, x, a] += self.rate(t) * (r + self.extra + self.V[h + 1, y] + b - self.Q[h, x, a])
+        self.V[h, x] = min(self.H, self.Q[h, x].max())
+
+
+def test_rewards_that_are_too_large_break_each_upper_bound_on_q():
+    ids = ["lemma-4-2", "lemma-4-3", "lemma-4-3.pathwise", "one-step", "recursion"]
+    assert verdicts(*ids, agent=f"{__file__}:Faulty:extra=1") == dict.fromkeys(ids, "refuted")
+
+
+def test_a_bonus_that_never_falls_breaks_the_pigeonhole_step():
+    assert verdicts("pigeonhole", agent=f"{__file__}:Faulty:decays=False") == {"pigeonhole": "refuted"}
+
+
+def test_an_agent_that_never_learns_breaks_the_explicit_bound():
+    found = verify.audit(paper="ucb-h", only="theorem-1.explicit", agent=Stubborn, effort=0.05).verdicts
+    assert found == {"theorem-1.explicit": "refuted"}
+
+
+def test_a_hundredth_of_the_martingale_bound_falls(monkeypatch):
+    """The bound grows with H faster than the sum does, so this takes a short horizon."""
+    tighten(monkeypatch, recursion, 1)
+    found = verify.audit("random:n=3", paper="ucb-h", only="martingale", horizon=3, delta=0.1).verdicts
+    assert found == {"martingale": "refuted"}

@@ -1,13 +1,15 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
 
 import verify
-from lemmas.ucbvi import paper
+from lemmas.ucbvi import optimism, paper, regret
 from lemmas.ucbvi.agent import UCBVI, DoublingUCBVI
 from lemmas.ucbvi.instruments import Proof
+from tests.lemmas.planted import Stubborn, searched, tighten
 from tests.oracles.episodes import follow, staged_mdp
 from verify import log, sqrt
 
@@ -74,8 +76,7 @@ class Unclipped(UCBVI):
         return backup
 
 
-def verdicts(*ids, **options):
-    return verify.audit(paper="ucbvi", only=ids, search_only=True, **{"effort": 0.3} | options).verdicts
+verdicts = partial(searched, "ucbvi")
 
 
 def test_every_claim_holds():
@@ -91,6 +92,53 @@ def test_with_no_bonus_optimism_falls():
 def test_with_no_clipping_the_martingale_bound_falls_and_optimism_does_not():
     found = verdicts("bounded", "martingale", "optimism", agent=Unclipped, effort=1)
     assert found == {"bounded": "refuted", "martingale": "refuted", "optimism": "held"}
+
+
+class Unmoved(UCBVI):
+    def clip(self, backup, before):
+        return before
+
+
+class Halved(UCBVI):
+    def clip(self, backup, before):
+        return min(before, backup) / 2
+
+
+class Miscounting(UCBVI):
+    """It counts only a pair's first visit, or else it counts each as leading to state 0."""
+
+    def start(self, s, scale=1, only_once=False):
+        super().start(s, scale)
+        self.only_once = only_once
+
+    def update(self, h, x, a, r, y):
+        if not (self.only_once and self.n[x, a]):
+            self.n[x, a] += 1
+            self.counts[x, a, y if self.only_once else 0] += 1
+
+
+@pytest.mark.parametrize(
+    ("agent", "id"),
+    [
+        ("Unmoved", "recursion"),
+        ("Halved", "optimism.pathwise"),
+        ("Miscounting", "confidence"),
+        ("Miscounting:only_once=True", "pigeonhole.frozen"),
+    ],
+)
+def test_a_faulty_agent_breaks_the_step_that_it_should(agent, id):
+    assert verdicts(id, agent=f"{__file__}:{agent}") == {id: "refuted"}
+
+
+def test_an_agent_that_never_learns_breaks_the_theorem():
+    found = verify.audit(paper="ucbvi", only="theorem-1", agent=Stubborn, effort=0.05).verdicts
+    assert found == {"theorem-1": "refuted"}
+
+
+@pytest.mark.parametrize(("module", "id", "percent"), [(optimism, "width", 75), (regret, "pigeonhole", 90)])
+def test_a_tightened_bound_falls(monkeypatch, module, id, percent):
+    tighten(monkeypatch, module, percent)
+    assert verdicts(id) == {id: "refuted"}
 
 
 def test_stages_that_differ_are_outside_the_paper():
