@@ -15,7 +15,7 @@ from step import speeds
 
 import verify
 from lemmas.ucb_h.instruments import Proof
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 
 H, RIVER = 10, verify.load_mdp("riverswim")
 R, P = RIVER.R / RIVER.R.max(), np.zeros((RIVER.R.size, RIVER.N))

@@ -19,7 +19,7 @@ import numpy as np
 from numba import njit
 
 import verify
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.step import alias_tables
 
 M = 10**6

@@ -1,6 +1,8 @@
 """An agent and two lemmas about it. Run: mormax audit --claims my_paper.py"""
 
-from verify import Agent, Case, Checks, Event, Setting, at_most, claim, log
+from math import log
+
+from verify import Agent, Case, Checks, Event, Setting, at_most, claim
 
 
 class MyAgent(Agent):
@@ -31,4 +33,4 @@ def optimism(case: Case) -> Checks:
     r"""Whatever $m$ is, $Q_t \ge Q^* - \varepsilon$ at every pair and every step."""
     run, s = case.run, case.setting
     for belief in run.beliefs:
-        yield at_most(run.optimal.Q - belief.Q, s.epsilon, scale=s.vmax, where=f"t = {belief.t}")
+        yield at_most(run.optimal.Q - belief.Q, s.epsilon, where=f"t = {belief.t}")

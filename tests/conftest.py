@@ -1,7 +1,10 @@
+import os
 import signal
+import sys
 
 import pytest
 
+from verify import cli
 from verify.cli.first_use import compile_ahead
 from verify.runs.stepwise import machines
 
@@ -19,3 +22,16 @@ def pytest_configure(config):
 def agents_must_compile(monkeypatch):
     """An agent that fell back to plain Python would pass most tests, at a hundredth of the speed."""
     monkeypatch.setattr(machines, "note", pytest.fail)
+
+
+@pytest.fixture
+def mormax(monkeypatch, capsys, tmp_path):
+    def call(*words):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr("os.environ", dict(os.environ))
+        monkeypatch.setattr(sys, "argv", ["mormax", *map(str, words)])
+        with pytest.raises(SystemExit) as exit:
+            cli.main()
+        return exit.value.code, *capsys.readouterr()
+
+    return call

@@ -20,7 +20,7 @@ TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 
 def test_the_example_is_short_and_public():
     assert len(EXAMPLE.splitlines()) < 80
-    assert re.findall(r"^(?:from|import) (\S+)", EXAMPLE, re.MULTILINE) == ["verify"]
+    assert re.findall(r"^(?:from|import) (\S+)", EXAMPLE, re.MULTILINE) == ["math", "verify"]
 
 
 def test_the_tutorial(tmp_path, monkeypatch):

@@ -23,6 +23,7 @@ def b(case):
 @on_coin("unsure")
 def c(case):
     yield at_most(case.mdp.R, 0.5)
+    require(case.mdp.N > 9)
 
 @on_coin("empty")
 def d(case):
@@ -69,7 +70,7 @@ def test_a_named_file(run_pytest):
     expected = {
         "true": ("passed", ""),
         "false": ("failed", "Measured 1, claimed at most 0"),
-        "unsure": ("failed", "used floats"),
+        "unsure": ("failed", "only then does the require"),
         "empty": ("skipped", "empty is vacuous: it needs ten states"),
         "broken": ("failed", "yield at_most(1 / 0, 1)"),
     }

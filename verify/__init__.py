@@ -16,8 +16,8 @@ _HOMES = {
     "api.audit": ["audit"],
     "api.result": ["Audit"],
     "audits.replay": ["replay"],
-    "base.arithmetic": ["Array", "Bracket", "Number"],
-    "base.functions": ["exp", "log", "power", "sqrt"],
+    "base.numbers": ["Array", "Bracket", "Number"],
+    "arithmetic.public": ["exp", "log", "power", "sqrt"],
     "base.errors": ["InputError"],
     "base.kernel": ["Kernel"],
     "claims.case": ["Case"],
@@ -54,11 +54,11 @@ if TYPE_CHECKING:
     from verify.agents.stepwise import DoublingAgent, StepAgent
     from verify.api.audit import audit
     from verify.api.result import Audit
+    from verify.arithmetic.public import exp, log, power, sqrt
     from verify.audits.replay import replay
-    from verify.base.arithmetic import Array, Bracket, Number
     from verify.base.errors import InputError
-    from verify.base.functions import exp, log, power, sqrt
     from verify.base.kernel import Kernel
+    from verify.base.numbers import Array, Bracket, Number
     from verify.claims.case import Case
     from verify.claims.claim import Certificate, Checks, claim
     from verify.claims.comparison import at_most, require

@@ -64,7 +64,7 @@ def _details(entry: Entry, result: str) -> list[str]:
     details = {
         "refuted": [entry.statement, *witnesses[:1]],
         "diverges": [entry.statement, entry.divergence.family if entry.divergence else ""],
-        "inconclusive": [doubt for part in parts for doubt in part.doubts],
+        "inconclusive": [text for part in parts for text in (*part.doubts, part.doubted_case) if text],
         "vacuous": [f"it needs {premise}" for part in parts for premise in part.unmet],
         "skipped": entry.skipped,
         "error": entry.errors[:1],

@@ -1,14 +1,16 @@
+from math import log
+
 import numpy as np
 
 from lemmas.concentration._exact import law_of_counts, least_radius
-from verify import Array, Case, Checks, Number, at_most, claim, log, sqrt
+from verify import Array, Case, Checks, Number, at_most, claim
 
 SOURCE = "Maurer and Pontil 2009"
 
 
 def radius(variance: Array, n: int, delta: Number) -> Array:
     L = log(2 / delta)
-    return sqrt(2 * L * variance / n) + 7 * L / (3 * (n - 1))
+    return np.sqrt(2 * L * variance / n) + 7 * L / (3 * (n - 1))
 
 
 @claim("empirical-bernstein", domain="plain", source=SOURCE, quantity="the share of the radius that would do")
@@ -21,7 +23,7 @@ def empirical_bernstein(case: Case) -> Checks:
     """
     n, p, delta = case.integer(2, 300), case.real(0, 1), case.setting.delta
     counts, chances = law_of_counts(np.array([p, 1 - p]), n)
-    means = counts[:, 0] / case.number(n)
+    means = counts[:, 0] / n
     variances = means * (1 - means) * n / (n - 1)
     yield at_most(least_radius((p - means) / radius(variances, n, delta), chances, delta), 1)
 
@@ -38,6 +40,6 @@ def sampled(case: Case) -> Checks:
     N, n = case.integer(2, 20), case.integer(2, 10**12)
     p = case.simplex(N)
     X = np.array([case.real(0, 1) for _ in range(N)])
-    seen = case.sample(p, n) / case.number(n)
+    seen = case.sample(p, n) / n
     variance = seen @ (X - seen @ X) ** 2 * n / (n - 1)
     yield at_most((p - seen) @ X, radius(variance, n, case.setting.delta))

@@ -16,6 +16,6 @@ def improvement(case: Case, policy: Array) -> tuple[Number, Array, Number]:
     mdp, gamma = case.mdp, case.setting.gamma
     V = evaluate(mdp.P, mdp.R, gamma, policy)
     Q = mdp.R + gamma * (mdp.P @ V)
-    advantage = 0 * Q + (Q.max(axis=1) - V)[:, None]
+    advantage = np.outer(Q.max(axis=1) - V, np.ones(mdp.K))
     mean = (1 - gamma) * (mdp.start @ evaluate(mdp.P, advantage, gamma, policy))
-    return mdp.start @ V, np.eye(mdp.K, dtype=int)[Q.argmax(axis=1)], max(mean, 0 * mean)
+    return mdp.start @ V, np.eye(mdp.K, dtype=int)[Q.argmax(axis=1)], max(mean, 0)

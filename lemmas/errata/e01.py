@@ -1,4 +1,6 @@
-from verify import Case, Checks, Number, at_most, claim, log, sqrt
+from math import log, sqrt
+
+from verify import Case, Checks, Number, at_most, claim
 
 SOURCE = "Agrawal and Jia 2017, Lemma C.2"
 
@@ -6,7 +8,7 @@ SOURCE = "Agrawal and Jia 2017, Lemma C.2"
 def within(case: Case, N: int, union: Number) -> Checks:
     n, p = case.integer(1, 10**9), case.simplex(N)
     counts = case.sample(p, n)
-    distance = abs(counts / case.number(n) - p).sum()
+    distance = abs(counts / n - p).sum()
     yield at_most(distance, sqrt(2 * log(union / case.setting.delta) / n), ceiling=2)
 
 

@@ -1,15 +1,21 @@
 import numpy as np
+from numpy.linalg import det, matrix_rank
 
-from lemmas.errata._linear import positive_pivots
 from verify import Array, Case, Checks, at_most, claim, require
 
 SOURCE = "Sutton and Barto 2018, section 9.4"
 
 
+def positive_pivots(A: Array) -> int:
+    """How many of its leading minors are positive, from the first on. A positive definite matrix has all."""
+    blocks = (A[:k, :k] for k in range(1, len(A) + 1))
+    return next((len(B) - 1 for B in blocks if matrix_rank(B) < len(B) or det(B) <= 0), len(A))
+
+
 def chain_with_features(case: Case) -> tuple[Array, Array, Array]:
     """μ, X and A. The flows μ(x)·P(x, y) of any chain in a stationary law are a mixture of cycles."""
     N, d, cycles = case.integer(1, 5), case.integer(1, 5), case.integer(1, 5)
-    flow, gamma = np.full((N, N), case.number(0)), case.real(0, 1)
+    flow, gamma = np.zeros((N, N)), case.real(0, 1)
     require(gamma < 1, "γ < 1")
     weights = case.simplex(cycles)
     for weight in weights:

@@ -1,8 +1,8 @@
 from collections.abc import Callable
 
-import numpy as np
+from numpy.linalg import matrix_power
+from numpy.linalg import matrix_rank as rank
 
-from lemmas.errata._linear import rank
 from verify import Case, Checks, at_most, claim, require
 
 SOURCE = "Puterman 1994, Lemma 10.3.3"
@@ -15,7 +15,7 @@ def stays(case: Case, tested: Callable[[int, int], int]) -> Checks:
     H = case.choose(ENTRIES, (n, n))
     U = case.choose(ENTRIES, (vectors, n))
     x = case.choose(ENTRIES, n)
-    p, q, powers = rank(H), rank(U), [np.linalg.matrix_power(H, k) @ x for k in range(1, n + 1)]
+    p, q, powers = rank(H), rank(U), [matrix_power(H, k) @ x for k in range(1, n + 1)]
     require(min(p, q) > 0, "at least one power to test")
     require(rank([*U, *powers[: tested(p, q)]]) == q, "that the tested powers lie in U")
     case.show(H=H, U=U, x=x, p=p, q=q)

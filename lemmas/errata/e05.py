@@ -1,7 +1,7 @@
 from collections import defaultdict
-from math import inf
+from math import inf, log, sqrt
 
-from verify import Case, Checks, Number, at_most, claim, log, require, sqrt
+from verify import Case, Checks, Number, at_most, claim, require
 
 SOURCE = "Bubeck and Cesa-Bianchi 2012, Theorem 2.1"
 
@@ -15,9 +15,9 @@ def two_arms(case: Case) -> tuple[Number, Number, Number, Number]:
     n = case.integer(1, 10 if noise else 500)
     require(gap > 0 and alpha > 2, "a gap above 0, and α > 2")
     # The law of each arm's plays, and of the sum of the signs of its noise. Arm 1 is the worse.
-    law: dict[tuple, Number] = {((0, 0), (0, 0)): case.number(1)}
+    law: dict[tuple, Number] = {((0, 0), (0, 0)): 1.0}
     for t in range(1, n + 1):
-        law, before, width = defaultdict(int), law, 2 * alpha * log(case.number(t))
+        law, before, width = defaultdict(int), law, 2 * alpha * log(t)
         for arms, chance in before.items():
             index = [
                 -gap * i + noise * z / k + sqrt(width / k) if k else inf for i, (k, z) in enumerate(arms)
@@ -26,7 +26,7 @@ def two_arms(case: Case) -> tuple[Number, Number, Number, Number]:
             for sign in signs:
                 law[(*arms[:i], (arms[i][0] + 1, arms[i][1] + sign), *arms[i + 1 :])] += chance / len(signs)
     regret = gap * sum(chance * arms[1][0] for arms, chance in law.items())
-    return regret, gap, alpha * gap * log(case.number(n)) / ((gap / 2) ** 2 / 2), alpha / (alpha - 2)
+    return regret, gap, alpha * gap * log(n) / ((gap / 2) ** 2 / 2), alpha / (alpha - 2)
 
 
 @claim("e05", source=SOURCE, domain="plain", quantity="pseudo-regret")

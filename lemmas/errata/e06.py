@@ -1,6 +1,6 @@
-from math import inf
+from math import inf, log, sqrt
 
-from verify import Case, Checks, at_most, claim, log, require, sqrt
+from verify import Case, Checks, at_most, claim, require
 
 SOURCE = "Abbasi-Yadkori, Pál and Szepesvári 2011, Theorem 3"
 
@@ -21,7 +21,7 @@ def oful(case: Case, repaired: bool) -> Checks:
         a = actions[hopes.index(max(hopes))]
         regret += max(each * theta for each in actions) - a * theta
         confidence = sqrt(ridge) * S + R * sqrt(2 * log(1 / delta) + log(1 + n * size / ridge))
-        yield at_most(regret, 4 * sqrt(n * log(ridge + n * size)) * confidence, scale=1, where=f"round {n}")
+        yield at_most(regret, 4 * sqrt(n * log(ridge + n * size)) * confidence, where=f"round {n}")
         noise = R * (2 * case.sample([1 / 2, 1 / 2], 1)[0] - 1) if R and n < rounds else 0
         V, sum_of_rewards = V + a**2, sum_of_rewards + a * (a * theta + noise)
 

@@ -10,8 +10,8 @@ SOURCE = "Jin, Allen-Zhu, Bubeck and Jordan 2018, Algorithm 2, line 10"
 def is_the_variance(case: Case, formula: Callable[[Number, Number, int], Number]) -> Checks:
     H, t = case.integer(1, 100), case.integer(1, 50)
     values = np.array([case.real(0, H) for _ in range(t)])
-    variance = ((values - values.sum() / t) ** 2).sum() / t
-    yield at_most(abs(formula(values.sum(), (values**2).sum(), t) - variance), 0, scale=H**2)
+    variance = values.var()
+    yield at_most(abs(formula(values.sum(), (values**2).sum(), t) - variance), 0)
 
 
 @claim("e07", source=SOURCE, domain="plain")

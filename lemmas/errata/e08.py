@@ -1,4 +1,6 @@
-from verify import Case, Checks, at_most, claim, exp
+from math import e
+
+from verify import Case, Checks, at_most, claim
 
 SOURCE = "Azar, Osband and Munos 2017, proof of Lemma 3"
 
@@ -6,7 +8,7 @@ SOURCE = "Azar, Osband and Munos 2017, proof of Lemma 3"
 def weighted(case: Case, least: int) -> Checks:
     H = case.integer(1, 100)
     x = [case.real(least, 1) for _ in range(H)]
-    yield at_most(sum((1 + 1 / H) ** i * x[i] for i in range(H)), exp(1) * sum(x), scale=H)
+    yield at_most(sum((1 + 1 / H) ** i * x[i] for i in range(H)), e * sum(x))
 
 
 @claim("e08", source=SOURCE, domain="plain", quantity="the weighted sum")

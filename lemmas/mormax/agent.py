@@ -3,10 +3,12 @@
 Lines 7–12 and 20–22, which act, count and throw each full batch away, are the engine's.
 """
 
+from math import log
+
 import numpy as np
 
 from lemmas.mormax.constants import eps2, escape_bound, make_sense
-from verify import Agent, Array, Event, Number, Setting, log, require
+from verify import Agent, Array, Event, Number, Setting, require
 
 
 class Mormax(Agent):

@@ -104,4 +104,4 @@ def _sure_ceiling(x: arb) -> int:
 
 def _shown(x: arb) -> str:
     """Three digits, rounded up."""
-    return f"{Context(prec=3, rounding=ROUND_UP).create_decimal(float(x.upper())):g}"
+    return f"{Context(prec=3, rounding=ROUND_UP).divide(*upper_end(x).as_integer_ratio()):g}"

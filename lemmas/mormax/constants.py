@@ -1,8 +1,8 @@
 """The paper's constants. A claim reads each as an attribute of its setting, such as ``s.eps2``."""
 
-import math
+from math import ceil, log, sqrt
 
-from verify import Number, Setting, log, sqrt
+from verify import Number, Setting
 
 
 def eps1(s: Setting) -> Number:
@@ -24,7 +24,7 @@ def kappa(s: Setting) -> Number:
 
 def H(s: Setting) -> int:
     """The horizon at which the proof truncates values."""
-    return max(1, math.ceil(log(s.vmax / eps1(s)) / (1 - s.gamma)))
+    return max(1, ceil(log(s.vmax / eps1(s)) / (1 - s.gamma)))
 
 
 def escape_bound(s: Setting) -> Number:

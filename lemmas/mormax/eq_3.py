@@ -57,6 +57,6 @@ def histories(case: Case) -> Checks:
     nice = agent.known & (miss <= 3 * s.eps2 + s.tolerance)
     require(escape(now, nice, s.H) <= s.eps1 / s.vmax, "an unlikely escape")
     P, R = mdp.P.where(nice, loops.P), nice * mdp.R + ~nice * (1 - s.gamma) * agent.Q
-    weights = agent.policy() * case.number(1)
+    weights = agent.policy()
     planned = truncated(P, R, s.gamma, weights / weights.sum(axis=1, keepdims=True), s.H)
     yield at_most(planned[now.x] - earned(now, s.H), s.eps1, scale=s.vmax)

@@ -1,10 +1,10 @@
-import math
 from collections import Counter
 from fractions import Fraction
+from math import comb, log, sqrt
 
 import numpy as np
 
-from verify import MDP, Case, Checks, Number, Setting, at_most, claim, example, from_edges, log, require, sqrt
+from verify import MDP, Case, Checks, Number, Setting, at_most, claim, example, from_edges, require
 
 LOOKS = 4  # stopping times tried for each pair
 
@@ -46,7 +46,7 @@ def exact_tail(m: int, p: Fraction, gap: Number) -> Fraction:
     """The chance that the mean of m coins of bias p is at least ``gap`` away from p."""
     heads, tails = p.numerator, p.denominator - p.numerator
     far = (k for k in range(m + 1) if abs(Fraction(k, m) - p) >= gap)
-    return Fraction(sum(math.comb(m, k) * heads**k * tails ** (m - k) for k in far), p.denominator**m)
+    return Fraction(sum(comb(m, k) * heads**k * tails ** (m - k) for k in far), p.denominator**m)
 
 
 @claim(

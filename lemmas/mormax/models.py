@@ -56,17 +56,17 @@ def defined_beliefs(run: Run) -> Iterator[tuple[str, Belief]]:
 
 def any_kernel(case: Case) -> Kernel:
     """Transitions of the search's choosing: each pair moves to either of two states, with equal odds."""
-    half, N, K = case.number(0.5), case.mdp.N, case.mdp.K
+    N, K = case.mdp.N, case.mdp.K
     pairs = case.choose(range(N), (N * K, 2)).tolist()
-    rows = ({y: 2 * half} if y == z else {y: half, z: half} for y, z in pairs)
-    return Kernel.from_rows(K, rows, case.mdp.P.prob.dtype.type)
+    rows = ({y: 1.0} if y == z else {y: 0.5, z: 0.5} for y, z in pairs)
+    return Kernel.from_rows(K, rows)
 
 
 def any_policy(case: Case) -> Array:
     """A stationary policy of the search's choosing, which may mix its actions."""
     weights = case.choose([0, 1, 2], case.mdp.R.shape)
     weights[:, 0] += ~weights.any(axis=1)
-    return weights * case.number(1) / weights.sum(axis=1, keepdims=True)
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 def require_standard_vmax(case: Case) -> None:

@@ -1,4 +1,6 @@
-from verify import Case, Checks, at_most, claim, log
+from math import log
+
+from verify import Case, Checks, at_most, claim
 
 
 @claim(

@@ -4,9 +4,10 @@ With ε₁ = ε(1−γ)/3 and κ = NK·Vmax/ε₁, the known set K_t holds the p
 """
 
 from functools import partial
+from math import log
 from typing import Any
 
-from verify import Case, Checks, Setting, at_most, claim, log, require
+from verify import Case, Checks, Setting, at_most, claim, require
 
 delayed_q = partial(claim, agent="delayed-q", source="our derivation", ours=True)
 

@@ -1,8 +1,9 @@
 """R-max is PAC-MDP. The steps are those of Strehl, Li and Littman (2009); the constants are ours."""
 
 from functools import partial
+from math import log
 
-from verify import Case, Checks, Setting, at_most, claim, log, require
+from verify import Case, Checks, Setting, at_most, claim, require
 
 rmax = partial(claim, agent="rmax", source="our derivation", ours=True)
 

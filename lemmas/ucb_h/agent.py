@@ -1,10 +1,11 @@
 """Algorithm 1. Stages are numbered from 0 here, and from 1 in the paper."""
 
+from math import log, sqrt
 from typing import Any
 
 import numpy as np
 
-from verify import Number, StepAgent, log, sqrt
+from verify import Number, StepAgent
 
 
 def alpha(t: Any, H: int) -> Number:

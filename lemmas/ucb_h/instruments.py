@@ -68,7 +68,7 @@ class Proof(StepInstrument):
 
         excess, Phi, beta = agent.Q[pair] - Q_star, self.Phi[pair], self.beta[pair]
         formula = self.unseen[pair] * (H - Q_star) + Phi + self.M[pair] + beta / 2
-        self.note(self.identity, abs(excess - formula), 0 * b)
+        self.note(self.identity, abs(excess - formula), 0.0)
         self.note(self.concentration, abs(self.M[pair]), b)
         self.note(self.optimism, Q_star, agent.Q[pair])
         self.note(self.upper, excess, self.unseen[pair] * H + Phi + beta)

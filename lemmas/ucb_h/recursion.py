@@ -4,10 +4,12 @@ Along the pairs that episode k takes, δ = V^k − V^{π_k} and φ = V^k − V*,
 D = V* − V^{π_k}. The paper's prose gives each step. Its displayed formulas we recalled, and derived again.
 """
 
+from math import e, log, sqrt
+
 import numpy as np
 
 from lemmas.ucb_h.instruments import Proof, for_any_c, on_the_event
-from verify import Case, Checks, at_most, claim, exp, log, sqrt
+from verify import Case, Checks, at_most, claim
 
 
 @claim("one-step", source="Equation 4.6", domain="episodic", rests_on=["lemma-4-3"], quantity="δ_h^k")
@@ -77,6 +79,4 @@ def martingale(case: Case) -> Checks:
     """
     proof, s, H = for_any_c(case).measure(Proof), case.setting, case.setting.horizon
     weights = np.array([(1 + 1 / H) ** h for h in range(H)])
-    yield at_most(
-        weights @ proof.sum_xi, exp(1) * H * sqrt(s.T * log(1 / s.delta) / 2), ceiling=3 * (H - 1) * s.T
-    )
+    yield at_most(weights @ proof.sum_xi, e * H * sqrt(s.T * log(1 / s.delta) / 2), ceiling=3 * (H - 1) * s.T)

@@ -1,9 +1,10 @@
+from math import e, log, sqrt
 from typing import Any
 
 import numpy as np
 
 from lemmas.ucb_h.agent import iota
-from verify import Case, Checks, Number, at_most, claim, example, exp, from_edges, log, require, sqrt
+from verify import Case, Checks, Number, at_most, claim, example, from_edges, require
 
 USES = ["optimism", "recursion", "pigeonhole", "martingale"]
 
@@ -17,7 +18,7 @@ def leading_term(s: Any) -> Number:
 
 def explicit_bound(s: Any) -> Number:
     """For c = √2."""
-    e, H = exp(1), s.horizon
+    H = s.horizon
     return (e - 1) * (H**2 * s.N * s.K + 8 * sqrt(2) * leading_term(s)) + e * H * sqrt(
         s.T * log(1 / s.delta) / 2
     )

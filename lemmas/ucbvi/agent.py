@@ -1,10 +1,11 @@
 """UCBVI with Hoeffding bonuses, and a variant that plans seldom. Stages are numbered from 0."""
 
+from math import log, sqrt
 from typing import Any
 
 import numpy as np
 
-from verify import Array, DoublingAgent, Number, StepAgent, log, sqrt
+from verify import Array, DoublingAgent, Number, StepAgent
 
 
 def L(s: Any) -> Number:
@@ -40,7 +41,7 @@ class UCBVI(StepAgent):
             for x in range(N):
                 for a in range(K):
                     if self.n[x, a]:
-                        total = 0 * self.width
+                        total = 0.0
                         for y in range(N):
                             total += self.counts[x, a, y] * self.V[h + 1, y]
                         backup = self.R[x, a] + total / self.n[x, a] + self.bonus[x, a]
@@ -69,7 +70,7 @@ class DoublingUCBVI(DoublingAgent):
         pooled = counts.sum(axis=0)
         seen = pooled.sum(axis=2) > 0
         n = pooled[seen].sum(axis=1)
-        P_hat, reward = pooled[seen] / n[:, None], R.max(axis=0)[seen] + self.width / sqrt(n)
+        P_hat, reward = pooled[seen] / n[:, None], R.max(axis=0)[seen] + self.width / np.sqrt(n)
         for h in reversed(range(len(self.Q))):
             self.Q[h][seen] = np.minimum(self.Q[h][seen], reward + P_hat @ self.V[h + 1])
             self.V[h] = self.Q[h].max(axis=1)

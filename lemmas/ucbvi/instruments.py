@@ -1,10 +1,11 @@
 """The quantities of the proof. Each is taken as an episode begins, from the counts of the earlier ones."""
 
+from math import sqrt
 from typing import Any
 
 import numpy as np
 
-from verify import Array, Case, Number, Step, StepInstrument, sqrt
+from verify import Array, Case, Number, Step, StepInstrument
 
 
 def c_1(variance: Number, n: int, H: int, L: Number) -> Number:
@@ -13,14 +14,14 @@ def c_1(variance: Number, n: int, H: int, L: Number) -> Number:
 
 def variance(weights: Array, total: Number, V: Array) -> Number:
     """Of V, under weights that sum to ``total``."""
-    centre, spread = expected(weights, V) / total, 0 * V[0]
+    centre, spread = expected(weights, V) / total, 0.0
     for y in range(len(V)):
         spread += weights[y] * (V[y] - centre) ** 2
     return spread / total
 
 
 def expected(weights: Array, V: Array) -> Number:
-    total = 0 * V[0]
+    total = 0.0
     for y in range(len(V)):
         total += weights[y] * V[y]
     return total
@@ -42,7 +43,7 @@ class Values(StepInstrument):
         for x in range(self.setting.N):
             V = agent.Q[step.h, x].max()
             self.note(self.optimism, self.Q_star[step.h, x].max(), V)
-            self.note(self.ceiling, V, self.setting.horizon + 0 * V)
+            self.note(self.ceiling, V, float(self.setting.horizon))
 
 
 class Martingale(StepInstrument):
@@ -89,7 +90,7 @@ class Proof(StepInstrument):
 
     def unroll(self) -> None:
         """Back from the last stage, for as long as the pairs were seen and the later values optimistic."""
-        H, bound = self.setting.horizon, 0 * self.L
+        H, bound = self.setting.horizon, 0.0
         for h in range(H - 1, -1, -1):
             if not (self.is_seen[h] and (h == H - 1 or self.is_optimistic[h + 1])):
                 return
@@ -104,7 +105,7 @@ class Proof(StepInstrument):
                     self.check_row(self.P[x, a], agent.counts[x, a], self.n[x, a], self.bonus[x, a])
 
     def check_row(self, p: Array, counts: Array, n: int, bonus: Number) -> None:
-        N, H, L, distance = self.setting.N, self.setting.horizon, self.L, 0 * self.L
+        N, H, L, distance = self.setting.N, self.setting.horizon, self.L, 0.0
         for y in range(N):
             error = abs(counts[y] / n - p[y])
             self.note(self.entries, error, 2 * sqrt(p[y] * abs(1 - p[y]) * L / n) + 2 * L / (3 * n))
@@ -114,7 +115,7 @@ class Proof(StepInstrument):
             V = self.V_star[h]
             error = abs(expected(counts, V) / n - expected(p, V))
             self.note(self.values, error, c_1(min(variance(p, 1, V), variance(counts, n, V)), n, H, L))
-            self.note(self.covered, error if h else 0 * error, bonus)
+            self.note(self.covered, error if h else 0.0, bonus)
 
 
 def for_any_scale(case: Case) -> Any:

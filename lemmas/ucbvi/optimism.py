@@ -1,9 +1,9 @@
 """The confidence event, and why the values stay above V*. Here L = ln(5SAT/δ), and n is a pair's count."""
 
-from math import inf
+from math import inf, sqrt
 
 from lemmas.ucbvi.instruments import Proof, Values, c_1, for_any_scale
-from verify import Case, Checks, at_most, claim, require, sqrt
+from verify import Case, Checks, at_most, claim, require
 
 
 @claim(

@@ -1,11 +1,12 @@
 """From the gap in one episode to the regret."""
 
+from math import e, log, sqrt
 from typing import Any
 
 import numpy as np
 
 from lemmas.ucbvi.instruments import Martingale, Proof, for_any_scale
-from verify import Case, Checks, Number, at_most, claim, example, exp, from_edges, log, require, sqrt
+from verify import Case, Checks, Number, at_most, claim, example, from_edges, require
 
 # One action pays nothing, so that a poor policy would pass the bound.
 TWO_STATES = from_edges([(x, a, y, 1 / 2, a / (1 + x)) for x, a, y in np.ndindex(2, 2, 2)], name="two-states")
@@ -41,7 +42,7 @@ def martingale(case: Case) -> Checks:
     s = case.setting
     require(s.horizon > 1, "a second stage")
     yield at_most(
-        for_any_scale(case).measure(Martingale).total, exp(1) * s.horizon * sqrt(2 * s.T * log(1 / s.delta))
+        for_any_scale(case).measure(Martingale).total, e * s.horizon * sqrt(2 * s.T * log(1 / s.delta))
     )
 
 
@@ -54,7 +55,7 @@ def pigeonhole(case: Case) -> Checks:
     s = case.setting
     require(s.T <= 10**5, "at most 10⁵ terms")
     counts = case.run.visits.sum(axis=0).ravel()
-    total = sum((1 / sqrt(case.number(1) * np.arange(1, n + 1))).sum() for n in counts if n)
+    total = sum((1 / np.sqrt(np.arange(1, n + 1))).sum() for n in counts if n)
     yield at_most(total, 2 * sqrt(s.N * s.K * s.T))
 
 

@@ -146,7 +146,6 @@ def true(case):
         ("case.run.beliefs[0].Q[0] = 7; yield at_most(0, 1)", "work on a .copy()"),
         ("case.run.optimal.V[0] = 7; yield at_most(0, 1)", "work on a .copy()"),
         ("case.run.updates[0].batch.counts[0] = 7; yield at_most(0, 1)", "work on a .copy()"),
-        ("yield at_most(case.mdp.R, np.log(1 + case.mdp.R))", "verify.log"),
     ],
 )
 def test_a_slip_in_a_check_is_an_error_and_no_verdict(write, body, message):
@@ -159,10 +158,11 @@ def test_a_slip_in_a_check_is_an_error_and_no_verdict(write, body, message):
     ("body", "options", "verdict"),
     [
         ("print('hi'); yield at_most(case.mdp.R, 0.5 * math.log(100))", "", "held"),
-        ("yield at_most(case.mdp.R, 0.5)", "", "inconclusive"),
+        ("yield at_most(case.mdp.R, 0.5)", "", "refuted"),
+        ("yield at_most(case.mdp.R, np.log(1 + case.mdp.R))", "", "refuted"),
         ("yield at_most(case.mdp.R, case.number(0.5))", "", "refuted"),
         ("yield at_most(len(case.run.updates), 1)", "", "refuted"),
-        ("yield at_most(case.run.beliefs[-1].Q, 1)", "", "inconclusive"),
+        ("yield at_most(case.run.beliefs[-1].Q, 1)", "", "refuted"),
         ("yield at_most(np.log(case.run.beliefs[0].Q), 1)", "probability=lambda s: 0.1", "refuted"),
     ],
 )

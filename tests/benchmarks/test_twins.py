@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import binom
 
 import verify
+from verify.arithmetic.arithmetics import CHECKED, FLOATS
 from verify.audits.loading import load_claims
 from verify.claims.scenario import Scenario
 from verify.claims.trial import trial
@@ -25,13 +26,13 @@ KNOWN = {
 }
 
 
-def outcome(id, known, exact=False, seed=0):
+def outcome(id, known, arithmetic=FLOATS, seed=0):
     scenario = Scenario(parameters=known.parameters)
     if known.mdp is not None:
         scenario = verify.example(known.mdp, first_batches=known.first_batches, **known.parameters)
         scenario = replace(scenario, others=tuple(x for x in known.values if isinstance(x, verify.MDP)))
     choices = tuple(x for x in known.values if not isinstance(x, verify.MDP))
-    return trial(attempt(CLAIMS[id], replace(scenario, choices=choices, seed=seed), exact))
+    return trial(attempt(CLAIMS[id], replace(scenario, choices=choices, seed=seed), arithmetic))
 
 
 def test_every_false_twin_has_a_sibling_and_a_counterexample():
@@ -52,8 +53,8 @@ def test_the_counterexample(id):
         assert low <= sum(each.state == "violated" for each in outcomes) <= high
         assert known.failure_rate > outcomes[0].allowed
     else:
-        assert outcome(id, known, exact=True).state == "violated"
-        assert outcome(true, known, exact=True).state in ("held", "unmet")
+        assert outcome(id, known, CHECKED).state == "violated"
+        assert outcome(true, known, CHECKED).state in ("held", "unmet")
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,9 @@ def test_scale_allows_for_cancellation_in_floats_alone():
 
 def test_it_names_the_worst_entry_among_those_that_count():
     measured = np.array([[1.0, 9.0], [3.0, 2.0]])
-    assert at_most(measured, 4, where="t = 5").where == "t = 5, state 0, action 1"
+    assert at_most(measured, 4, where="t = 5").where == "t = 5, entry (0, 1)"
     result = at_most(measured, 4, among=measured < 9)
-    assert (result.state, result.ratio, result.where) == ("held", 0.75, "state 1, action 0")
+    assert (result.state, result.ratio, result.where) == ("held", 0.75, "entry (1, 0)")
 
 
 def test_a_bound_that_cannot_be_reached_is_no_evidence():

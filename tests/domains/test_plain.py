@@ -10,6 +10,7 @@ from scipy.stats import chisquare, multinomial
 import verify
 from tests.search.lemmas import plain
 from verify import at_most, claim, exp, log, power, require, sqrt
+from verify.arithmetic.arithmetics import CHECKED, FLOATS
 from verify.claims.scenario import Scenario
 from verify.claims.trial import trial
 from verify.domains import attempt
@@ -34,7 +35,7 @@ def test_values_come_in_the_arithmetic_of_the_case():
         seen.append([case.real(0, 1), 1 / n, 2**-n, p[0], case.sample(p, n)[0] / n, case.setting.delta])
         return at_most(abs(p.sum() - 1), 1e-15)
 
-    assert [trial(attempt(check, Scenario(), exact)).state for exact in (False, True)] == ["held"] * 2
+    assert [trial(attempt(check, Scenario(), each)).state for each in (FLOATS, CHECKED)] == ["held"] * 2
     assert all(isinstance(x, float) for x in seen[0]) and all(isinstance(x, Fraction) for x in seen[1])
 
 

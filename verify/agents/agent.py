@@ -7,7 +7,7 @@ import numpy as np
 from verify.agents.model import Model
 from verify.agents.samples import Batch, Event
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Number, row_max
+from verify.base.numbers import Array, Number, row_max
 from verify.planning import solve
 
 
@@ -15,7 +15,7 @@ class Agent(ABC):
     """An agent follows one policy until a pair that it wants has been visited often enough, and then learns.
 
     Define ``sample_size``, ``wants`` and ``learn``. The same code runs on floats and, to confirm a
-    refutation, on fractions: so take numbers from ``self.setting``, and write ``x / 2``, never ``0.5 * x``.
+    refutation, on checked numbers.
     """
 
     every_step = False  # set this if it wants control after each step: it then needs a number of steps

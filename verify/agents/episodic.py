@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from verify.base.arithmetic import Number, is_exact
 from verify.base.errors import InputError
+from verify.base.numbers import Number
 from verify.base.options import between, whole
-from verify.base.whole import Whole
 from verify.claims.paper import HasConstants, Paper
 from verify.engines.base import STEP_LIMIT
 from verify.mdp.core import MDP
@@ -18,7 +17,7 @@ USUAL_EPISODES = 1000
 
 @dataclass(frozen=True)
 class EpisodicSetting(HasConstants):
-    """All that an episodic agent is told. In an exact run, dividing one of its sizes gives a fraction."""
+    """All that an episodic agent is told."""
 
     N: int
     K: int
@@ -28,10 +27,6 @@ class EpisodicSetting(HasConstants):
     delta: Number
     stationary: bool  # all stages have the same rows and rewards
     paper: Paper = field(compare=False, repr=False)
-
-    @property
-    def exact(self) -> bool:
-        return isinstance(self.delta, Fraction)
 
 
 def horizon_for(mdp: MDP, given: Number) -> int:
@@ -46,6 +41,5 @@ def configure_episodes(mdp: EpisodicMDP, steps: Number, delta: Number, paper: Pa
     T = whole("steps", steps, STEP_LIMIT) or USUAL_EPISODES * H
     if T % H:
         raise InputError(f"the horizon, {H:,}, must divide the steps, {T:,}: take {T + -T % H:,}")
-    delta, exact = between("delta", delta, Fraction(1, 10), below=1), is_exact(mdp.source.reward)
-    N, K, H, episodes, T = map(Whole if exact else int, (mdp.N, mdp.K, H, T // H, T))
-    return EpisodicSetting(N, K, H, episodes, T, delta if exact else float(delta), mdp.is_stationary, paper)
+    delta = mdp.source.arithmetic.parameter(between("delta", delta, Fraction(1, 10), below=1))
+    return EpisodicSetting(mdp.N, mdp.K, H, T // H, T, delta, mdp.is_stationary, paper)

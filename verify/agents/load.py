@@ -17,10 +17,13 @@ import numpy as np
 
 from verify.agents import library
 from verify.agents.agent import Agent
+from verify.agents.purity import change_in_act
 from verify.agents.setting import Parameters, Setting, configure, too_fine_for_floats
 from verify.agents.stepwise import PlainAgent, StepAgent
-from verify.base.arithmetic import Number, rational, to_float
+from verify.arithmetic.arithmetics import CHECKED
+from verify.arithmetic.judgement import Judgement
 from verify.base.errors import AgentError, InputError
+from verify.base.numbers import Number, to_float
 from verify.base.user_code import cause, load_module
 from verify.base.watchdog import Hung, watchdog
 from verify.claims.built_in import built_in_paper, is_built_in, paper_modules, unambiguous
@@ -49,7 +52,7 @@ class AgentKind:
     def __call__(self, setting: Any) -> Any:
         if self.fault:
             raise AgentError(self.name, self.fault)
-        convert = rational if setting.exact else float
+        convert = setting.arithmetic.parameter
         options = {key: convert(x) if isinstance(x, float) else x for key, x in self.options.items()}
         return self.cls(setting, **options)
 
@@ -95,16 +98,19 @@ class AgentKind:
         except (Exception, SystemExit) as error:
             raise AgentError(self.name, f"raised{cause(error)}") from error
 
-    def sample_size(self, s: Setting) -> Number:
-        """What the agent's formula gives. From ε = Vmax up any m will do, and it may be below 0."""
-        m = 1 if self.is_plain else self.cls.sample_size(s)
-        number: Number = m.item() if isinstance(m, np.ndarray | np.generic) and m.size == 1 else m
-        is_number = isinstance(number, Real | Decimal)
-        if not (is_number and number == number and abs(number) < math.inf):
-            raise AgentError(self.name, f"has a sample_size of {m!r:.40}, which is not a finite number")
-        if number < 0 and s.epsilon < s.vmax:
-            raise AgentError(self.name, f"has a sample_size of {to_float(number):g}, which is below 0")
-        return number
+    def sample_size(self, s: Setting) -> int:
+        """What the agent's formula gives, rounded up. It is checked, so that both arithmetics have one m."""
+        if self.is_plain:
+            return 1
+        with CHECKED.following(self.cls.sample_size, judgement=Judgement()):
+            m = self.cls.sample_size(s)
+            number: Number = m.item() if isinstance(m, np.ndarray | np.generic) and m.size == 1 else m
+            is_number = isinstance(number, Real | Decimal)
+            if not (is_number and number == number and abs(number) < math.inf):
+                raise AgentError(self.name, f"has a sample_size of {m!r:.40}, which is not a finite number")
+            if number < 0 and s.epsilon < s.vmax:  # From ε = Vmax up any m will do.
+                raise AgentError(self.name, f"has a sample_size of {to_float(number):g}, which is below 0")
+            return math.ceil(number)
 
     def configure(self, mdp: MDP, **parameters: Unpack[Parameters]) -> Setting:
         """The setting for a run."""
@@ -199,6 +205,11 @@ def _checked(cls: Any, where: str) -> Any:
         raise InputError(
             f"the agent {where} must define act(self, h, x) and update(self, h, x, a, r, y) or, if it is "
             "discounted, both with no h"
+        )
+    if issubclass(cls, PlainAgent) and (line := change_in_act(cls)):
+        raise InputError(
+            f"the agent {where} changes itself in act, at {line}. It is asked about steps that are never "
+            "taken, so it must change nothing there"
         )
     return cls
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from verify.agents.samples import Batch
-from verify.base.arithmetic import Array, Number
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array, Number
 
 LARGE = 100  # pairs
 REVISIONS = 64  # of a large model, between two that are kept whole

@@ -8,8 +8,8 @@ import numpy as np
 from verify.agents.load import AgentSpec, load_agent
 from verify.agents.samples import Batch, Event, Transitions
 from verify.agents.setting import Parameters
-from verify.base.arithmetic import count_type
 from verify.base.errors import InputError
+from verify.base.numbers import count_type
 from verify.claims.paper import Paper
 from verify.mdp.core import MDP, NO_ACTION
 from verify.mdp.load import load_mdp

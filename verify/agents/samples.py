@@ -4,10 +4,10 @@ A reward is the pair's true mean, which is taken as known, or with ``learn_rewar
 """
 
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 
-from verify.base.arithmetic import Array, Number
+from verify.arithmetic.arithmetics import arithmetic_of
+from verify.base.numbers import Array, Number
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +27,8 @@ class Batch:
 
     @cached_property
     def prob(self) -> Array:
-        if isinstance(self.reward, Fraction):
-            return self.counts.astype(object) * Fraction(1, self.size)
-        return self.counts.astype(float) / float(self.size)
+        arithmetic = arithmetic_of(self.reward)
+        return arithmetic.array(self.counts) / arithmetic.number(self.size)
 
     def __matmul__(self, V: Array) -> Number:
         return self.prob @ V[self.succ]

@@ -11,8 +11,8 @@ from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
 
-from verify.base.arithmetic import Number, is_exact, rational
 from verify.base.errors import InputError
+from verify.base.numbers import Number, rational
 from verify.base.options import between, one_of, whole
 from verify.claims.paper import HasConstants, Paper
 from verify.compat import default_paper
@@ -55,14 +55,10 @@ class Setting(HasConstants):
     bound: Literal["standard", "tight", "values-only"]  # Vmax bounds Rmax/(1−γ), every return, or only V*
     paper: Paper = field(compare=False, repr=False)
 
-    @property
-    def exact(self) -> bool:
-        return isinstance(self.gamma, Fraction)
-
     @cached_property
     def tolerance(self) -> Number:
         """Two values this close are tied: a few roundings of the planner, or 0 in an exact run."""
-        return 0 if self.exact else 2.0**-47 * self.vmax / (1 - self.gamma)
+        return self.arithmetic.allowance(2.0**-47) * self.vmax / (1 - self.gamma)
 
     @property
     def regime(self) -> str:
@@ -82,7 +78,7 @@ def configure(
     """The setting, in the MDP's arithmetic. Defaults and m are worked out in fractions either way."""
     check_names(given)
     mdp.require_no_stages()
-    if mdp.shift and not is_exact(mdp.reward):
+    if mdp.arithmetic.allowance(mdp.shift):
         _require_digits(mdp)
     paper = paper or default_paper()
     gamma = between("gamma", given.get("gamma"), Fraction(19, 20), below=1)
@@ -100,10 +96,8 @@ def configure(
     )
     theory_m = max(1, math.ceil(sample_size(setting))) if vmax else 1
     setting = replace(setting, m=whole("m", given.get("m"), MAX_M) or theory_m, theory_m=theory_m)
-    if is_exact(mdp.reward):
-        return setting
-    floats: dict[str, Any] = {name: float(getattr(setting, name)) for name in NUMBERS}
-    return replace(setting, **floats)
+    numbers = {name: mdp.arithmetic.parameter(getattr(setting, name)) for name in NUMBERS}
+    return replace(setting, **numbers)
 
 
 def too_fine_for_floats(s: Setting, allow_false_ties: bool = False) -> str | None:
@@ -147,7 +141,7 @@ def _bounds(
         return rmax, standard, "standard"
     returns, values = rational(path_bound(mdp.P, top, gamma)), rational(solve(mdp.P, mdp.R, gamma).V.max())
     vmax = (values if values_only else returns) if given == "tight" else between("vmax", given, standard)
-    rounding = 1 if is_exact(mdp.reward) else 1 - Fraction(1, 10**12)
+    rounding = 1 - rational(mdp.arithmetic.allowance(1e-12))
     if vmax >= standard * rounding:
         return rmax, max(vmax, standard), "standard"
     if vmax < values * rounding:

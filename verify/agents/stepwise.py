@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from verify.base.arithmetic import Array
-from verify.base.arrays import settle_arithmetic
+from verify.agents.attributes import put_in_arithmetic
+from verify.base.numbers import Array
 
 
 class PlainAgent(ABC):
-    """Its code runs on floats, and on fractions too: write ``x / 2``, not ``0.5 * x``."""
+    """Its code runs on floats and, to confirm a refutation, on checked numbers."""
 
     def __init__(self, setting: Any, **options: Any) -> None:
         self.setting = setting
         self.start(setting, **options)
-        settle_arithmetic(self, setting.exact)
+        put_in_arithmetic(self, setting.arithmetic)
 
     @abstractmethod
     def start(self, *args: Any, **options: Any) -> None:

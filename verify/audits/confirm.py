@@ -13,13 +13,24 @@ from verify.audits.witness import MOST_RUNS, Raised, Refutation, Rejected, TooFe
 from verify.base.work import SECOND, Meter, TooCostly
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
+from verify.claims.outcome import Observation, Outcome
 from verify.claims.scenario import Scenario
-from verify.claims.trial import Observation, observe, trial
+from verify.claims.trial import observe, trial
 from verify.domains import attempt, domain_of
-from verify.domains.rounding import EXACT_LINE, Settled, in_fractions
+from verify.domains.rounding import (
+    CHECKED_LINE,
+    Settled,
+    in_checked_numbers,
+    is_claims_own_rounding,
+    unconfirmed,
+)
 
-CHEAP_EXACTLY = SECOND / 3  # if a failure takes no more work than this in fractions, each is checked in them
+CHEAP = SECOND / 3  # if a failure takes no more work than this in checked numbers, each is checked
 FEWEST_RUNS = 32
+
+
+class Cleared(Rejected):
+    """The suspect has turned out to be no violation."""
 
 
 class Confirmation(Struct):
@@ -36,19 +47,21 @@ class Confirmation(Struct):
 
 
 def confirm(claim: Claim, suspects: list[Scenario], work: float = 40 * SECOND) -> Confirmation:
-    """Try the suspects in turn. The verdict is refuted, inconclusive, or held if chance explains them."""
+    """Try the suspects in turn. The verdict is held only if chance or rounding explains them all."""
     results: list[Confirmation] = []
     for scenario in suspects:
+        tried = attempt(claim, scenario)
         try:
-            return _refuted(_refute(claim, scenario, work), scenario)
-        except Raised as error:
-            if not results:
-                return Confirmation(
-                    None, f"It failed on a case, and raised as that was checked again.\n{error.traceback}"
-                )
+            return _refuted(_refute(tried, work), scenario)
         except Rejected as why:
-            luck = isinstance(why, TooFewFailures) and not why.casts_doubt
-            results.append(Confirmation("held" if luck else "inconclusive", str(why)))
+            if isinstance(why, Cleared) or (isinstance(why, TooFewFailures) and not why.casts_doubt):
+                results.append(Confirmation("held", str(why)))
+            elif isinstance(why, Raised) and not results:
+                return Confirmation(
+                    None, f"It failed on a case, and raised as that was tried again.\n{why.traceback}"
+                )
+            else:
+                results.append(Confirmation("inconclusive", str(why), text="\n".join(tried.in_words())))
     return max(results, key=lambda result: result.verdict == "inconclusive")
 
 
@@ -69,20 +82,23 @@ def _refuted(refutation: Refutation, scenario: Scenario) -> Confirmation:
     if seen:
         seen.steered = scenario.steered
     text, variables = explain(refutation), tried.variables()
-    size = math.prod(int(max(variables.get(name, [1]))) for name in ("N", "K"))
+    size = math.prod(int(min(max(variables.get(name, [1])), 1e9)) for name in ("N", "K"))
     return Confirmation("refuted", "", refutation.witness(), text, scenario.shows, seen, size)
 
 
-def _refute(claim: Claim, scenario: Scenario, work: float) -> Refutation:
-    tried = attempt(claim, scenario)
+def _refute(tried: Attempt, work: float) -> Refutation:
+    claim = tried.claim
     with Meter(claim.check, math.inf) as meter:
-        trial(tried)
+        outcome = trial(tried)
     if claim.probability:
-        return _by_chance(tried, runs=work / (meter.spent + 100))
+        return _by_chance(tried, outcome, runs=work / (meter.spent + 100))
     if (head := _short_beginning(tried)) and head.affordable:
-        with suppress(Rejected, TooCostly), Meter(claim.check, work, EXACT_LINE):
+        with suppress(Rejected, TooCostly), Meter(claim.check, work, CHECKED_LINE):
             return examine(claim, _as_stored(head), head.path())
-    return _by_path(in_fractions(tried, work))
+    checked = in_checked_numbers(tried, work)
+    if checked.outcome.state != "violated" and tried.ran and is_claims_own_rounding(tried):
+        raise Cleared("it is violated only by the claim's own rounding")
+    return _by_path(checked)
 
 
 def _short_beginning(tried: Attempt) -> Attempt | None:
@@ -94,36 +110,38 @@ def _short_beginning(tried: Attempt) -> Attempt | None:
     return next((head for head in beginnings if trial(head) == violation), None)
 
 
-def _by_path(exact: Settled) -> Refutation:
-    """The run in fractions, where a near tie may have fallen the other way, is replayed from its script."""
-    if exact.outcome.state == "error":
-        raise Raised(exact.outcome.reason)
-    if exact.outcome.state == "straddles" and exact.outcome.reason:
-        raise Rejected(f"it is violated in floats, but {exact.outcome.reason}")
-    if exact.outcome.state != "violated":
-        raise Rejected(
-            "it is violated by a run in floats, but not by that run in fractions, where ties are exact"
-        )
+def _by_path(checked: Settled) -> Refutation:
+    """The checked run, where a near tie may have fallen the other way, is replayed from its script."""
+    this, outcome = checked.attempt, checked.outcome
+    if outcome.state == "straddles" and outcome.reason:
+        raise Rejected(outcome.reason)
+    if outcome.state != "violated":
+        raise Rejected(unconfirmed(outcome))
     try:
-        return examine(exact.attempt.claim, _as_stored(exact.attempt), exact.attempt.path())
+        return examine(this.claim, _as_stored(this), this.path())
     except Raised as error:
         raise Rejected(f"the run does not replay: {error}") from None
 
 
-def _by_chance(tried: Attempt, runs: float) -> Refutation:
-    """By one path that is likely enough, or else by at most about this many fresh seeds."""
-    exact = in_fractions(tried, 10 * CHEAP_EXACTLY)
+def _by_chance(tried: Attempt, outcome: Outcome, runs: float) -> Refutation:
+    """By one path that is likely enough, or else by at most about this many fresh seeds.
+
+    Their failures are left to floats only if they are costly to check, and checking has not cleared this one.
+    """
+    checked = in_checked_numbers(tried, 10 * CHEAP)
     with suppress(Rejected):
-        return _by_path(exact)
-    takes_fractions = exact.attempt.exact and exact.outcome.state != "error"
+        return _by_path(checked)
+    state = checked.outcome.state
+    can_check = state not in ("error", "skipped")
     evidence = {
         "kind": "seeds",
         "most": int(min(max(runs, FEWEST_RUNS), MOST_RUNS)),
-        "exact": takes_fractions and exact.work <= CHEAP_EXACTLY,
+        "exact": can_check and (checked.work <= CHEAP or state != "violated" or not tried.ran),
         "size": 10**5 + 20 * tried.recorded,
-    }
-    scenario = _as_stored(tried, exact=takes_fractions)
-    for_every = sum(not pick.question.is_chance for pick in tried.answers.made)
+    } | ({"ties": True} if outcome.is_blind else {})
+    asked = checked.attempt if state == "violated" else tried
+    scenario = _as_stored(asked, exact=can_check)
+    for_every = sum(not pick.question.is_chance for pick in asked.answers.made)
     return examine(tried.claim, replace(scenario, choices=scenario.picks[:for_every]), evidence)
 
 

@@ -11,9 +11,9 @@ from verify.audits.confirm import Confirmation, certify, confirm
 from verify.audits.losses import Lost, after, guarded
 from verify.base.work import SECOND
 from verify.claims.claim import Claim
+from verify.claims.outcome import Observation
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
-from verify.claims.trial import Observation
 from verify.domains import domain_of
 from verify.domains.mdps.scenario import MDPScenario
 from verify.mdp.core import MDP

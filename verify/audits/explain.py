@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from decimal import ROUND_FLOOR, Context
 
+from verify.arithmetic.numbers import real
 from verify.audits.statistics import REFUTATION_ALPHA
 from verify.audits.witness import Refutation
 from verify.base.text import written
@@ -18,21 +19,24 @@ def _conclusion(refutation: Refutation) -> Iterator[str]:
     chance, evidence = refutation.chance or 0, refutation.evidence
     if refutation.certificate:
         yield from refutation.certificate.argument
-    if worst := refutation.outcome and refutation.outcome.worst:
+    if refutation.outcome and (worst := refutation.outcome.worst):
         least = "" if worst.low == worst.high else "at least "
         where = f" ({worst.where})" if worst.where else ""
         yield f"Measured {least}{written(worst.low)}, claimed at most {written(worst.claimed)}{where}."
+        if f"{real(worst.low):.9g}" == f"{real(worst.claimed):.9g}":
+            yield f"That is too much by {written(worst.low - worst.claimed, 3)}."
+        yield from refutation.outcome.provisos
     if refutation.failures is not None:
         yield f"That is the first of {refutation.failures:,} failures in {evidence['runs']:,} fresh runs."
         yield (
-            "Each was checked in fractions."
+            "Each was judged in checked numbers."
             if evidence["exact"]
-            else "Each is far beyond the rounding of floats."
+            else "It trusts the floats in which they were run. Each failure is far beyond their rounding."
         )
         yield f"The next line holds with confidence 1 − {REFUTATION_ALPHA:g}."
     if refutation.allowed is not None:
         often = "1" if chance == 1 else f"at least {Context(4, ROUND_FLOOR).create_decimal(float(chance)):g}"
-        yield f"The claim fails with probability {often}; it allows {float(refutation.allowed):.3g}."
+        yield f"The claim fails with probability {often}; it allows {real(refutation.allowed):.3g}."
     elif refutation.log_probability is not None:
         exponent = refutation.log_probability / math.log(10)
         subject = "Any one path with these counts has" if refutation.attempt.ran else "These counts have"

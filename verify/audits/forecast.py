@@ -24,7 +24,7 @@ def forecast(group: Group, profile: Profile) -> str | None:
     events = EVENTS_A_PAIR * pairs
     size = events * (500 + 1.2 * pairs + edges / 8)  # of a whole run's trace
     share = min(1, profile.size / size)
-    checks = sum(len(claims) for claims, _ in tasks)
+    checks = sum(len(claims) for claims, *_ in tasks)
     seconds = share * events * edges * (RUNNING * len(agents) * len(tasks) + CHECKING * checks)
     if not agents or group.scenario.steps or (seconds < WORTH_SAYING and share == 1):
         return None

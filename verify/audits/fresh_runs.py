@@ -1,22 +1,26 @@
 """Test a probabilistic claim on one case, with seeds that nobody could pick, until the answer is clear."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from verify.arithmetic.arithmetics import CHECKED
+from verify.arithmetic.numbers import ends
 from verify.audits.statistics import DOUBT_ALPHA, REFUTATION_ALPHA, lower_bound
 from verify.base.seeds import derived_seed
 from verify.base.work import SECOND
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
+from verify.claims.outcome import Outcome
 from verify.claims.scenario import Scenario
-from verify.claims.trial import Outcome, trial
+from verify.claims.trial import premises, trial
 from verify.domains import attempt
-from verify.domains.rounding import TOO_LARGE, needs_fractions, settle
+from verify.domains.rounding import is_claims_own_rounding, needs_checking, settle
 from verify.search.sequential import is_futile, least_chance, log_evidence
 
 QUIET_RUNS = 1024  # a case with no failure in this many is given up, however few failures are allowed
-TOO_LARGE_RUNS = 3  # once this many have been too large for fractions, no more are tried in them
+TOO_LARGE_RUNS = 3  # once this many have been too large for checked numbers, no more are tried in them
 
 
 @dataclass
@@ -56,19 +60,32 @@ class FreshRuns:
         )
 
 
-def run_afresh(claim: Claim, scenario: Scenario, stream: Any, most: int, exact: bool) -> FreshRuns:
-    """With ``exact`` every failure is checked in fractions, and otherwise only those that are narrow."""
+def run_afresh(
+    claim: Claim, scenario: Scenario, stream: Any, most: int, exact: bool, ties: bool = False
+) -> FreshRuns:
+    """With ``exact`` every failure is checked, and with ``ties`` every run on which floats are blind.
+
+    Otherwise it is only the narrow failures, and the first. If that one has a run, the run stays in floats.
+    """
     root, found = scenario.to_json(), FreshRuns()
-    root_seed, too_large = derived_seed(root), 0
+    root_seed, too_large, has_rounded = derived_seed(root), 0, False
     while found.runs < most and not found.refutes:
         seed = (
             derived_seed(root_seed, found.runs) if stream is None else derived_seed(root, stream, found.runs)
         )
         fresh = attempt(claim, replace(scenario, seed=seed))
         outcome = trial(fresh)
-        if needs_fractions(fresh, outcome) or (exact and outcome.state == "violated"):
-            fresh, outcome, _ = settle(fresh, outcome, 20 * SECOND if too_large < TOO_LARGE_RUNS else 0)
-            too_large += TOO_LARGE in outcome.reason
+        is_due = outcome.state == "violated" and (exact or not (found.first or fresh.ran))
+        if is_due or needs_checking(fresh, outcome) or (ties and outcome.is_blind):
+            fresh, outcome, _, is_beyond = settle(
+                fresh, outcome, 20 * SECOND if too_large < TOO_LARGE_RUNS else 0
+            )
+            too_large += is_beyond
+            exact |= is_due and outcome.state != "violated"
+        elif (
+            outcome.state == "violated" and (has_rounded or not found.first) and is_claims_own_rounding(fresh)
+        ):
+            outcome, has_rounded = Outcome("held"), True
         if outcome.state == "error":
             return replace(found, error=outcome.reason)
         found.runs += 1
@@ -76,10 +93,18 @@ def run_afresh(claim: Claim, scenario: Scenario, stream: Any, most: int, exact: 
         found.undecided += outcome.state in ("straddles", "skipped")
         found.departure = max(found.departure, fresh.departure)
         if found.runs == 1 and claim.probability:
-            found.allowed = float(claim.probability(fresh.setting))
+            found.allowed = _allowed(claim, scenario) or float(claim.probability(fresh.setting))
         if outcome.state == "violated":
             found.first = found.first or (fresh, outcome)
         seen = found.failures + found.undecided
         if is_futile(seen, found.runs, found.allowed) or (not seen and found.runs >= QUIET_RUNS):
             break
     return found
+
+
+def _allowed(claim: Claim, scenario: Scenario) -> float | None:
+    """The claimed chance in checked numbers, since floats may lose a small one altogether."""
+    checked = attempt(claim, scenario, CHECKED)
+    with suppress(Exception), CHECKED.following(*checked.code):
+        return float(ends(CHECKED.number(premises(checked)))[1])
+    return None

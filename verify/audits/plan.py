@@ -10,12 +10,13 @@ from verify.base.seeds import derived_seed
 from verify.base.work import SECOND
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
+from verify.claims.outcome import Observation
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
-from verify.claims.trial import Observation, observe, trial
+from verify.claims.trial import observe, trial
 from verify.domains import DOMAINS, domain_of
 from verify.domains.mdps.scenario import MDPScenario
-from verify.domains.rounding import needs_fractions, settle
+from verify.domains.rounding import needs_checking, settle
 from verify.mdp.core import MDP
 from verify.runs.driver import TRACE_SIZE
 
@@ -107,31 +108,41 @@ def _group(source: str, variant: str | None, scenario: Any, claims: list[Claim],
     return Group(source, variant, scenario, claims, seeds, pathwise)
 
 
-def trials(group: Group, profile: Profile) -> Iterator[tuple[list[Claim], Scenario]]:
+def trials(group: Group, profile: Profile) -> Iterator[tuple[list[Claim], Scenario, bool]]:
     """The arguments of ``try_claims``, one for each of the group's seeds."""
     room = profile.size if group.source == "user" else profile.size // 20  # the families are all small
     for i, seed in enumerate(group.seeds):
         claims = [claim for claim in group.claims if claim.probability or i < group.pathwise]
-        yield claims, replace(group.scenario, seed=seed, room=room)
+        is_unsearched = group.source == "user" or all(claim.only_examples for claim in claims)
+        yield claims, replace(group.scenario, seed=seed, room=room), is_unsearched and i == 0
 
 
-def try_claims(claims: Sequence[Claim], scenario: Scenario) -> dict[str, Observation]:
-    """Claims about one agent share one run. A case that the parameters do not suit is left out."""
+def try_claims(
+    claims: Sequence[Claim], scenario: Scenario, checks_ties: bool = False
+) -> dict[str, Observation]:
+    """Claims about one agent share one run. A case that the parameters do not suit is left out.
+
+    ``checks_ties`` is for a case that no search will look at where floats are blind.
+    """
     shared: dict[Any, Any] = {}
     seen = {}
     for claim in claims:
         with guarded(claim, scenario.size / EDGES_A_SECOND):
             if (tried := domain_of(claim).attempt(claim, scenario, shared=shared)).suits():
-                seen[claim.id] = _observed(tried)
+                seen[claim.id] = _observed(tried, checks_ties)
     return seen
 
 
-def _observed(tried: Attempt) -> Observation:
-    """A violation with no chance in it is settled in fractions at once. Any other is confirmed later."""
+def _observed(tried: Attempt, checks_ties: bool) -> Observation:
+    """A violation with no run in it is settled at once. Any other is confirmed later."""
     outcome = trial(tried)
-    is_sure = outcome.state == "violated" and not (tried.ran or tried.claim.probability)
-    if needs_fractions(tried, outcome) or is_sure:
+    is_sure = outcome.state == "violated" and not tried.ran
+    if needs_checking(tried, outcome) or is_sure:
         settled = settle(tried, outcome, 5 * SECOND)
         if not (is_sure and settled.outcome.state == "straddles"):
+            return observe(settled.attempt, settled.outcome)
+    elif checks_ties and outcome.is_blind:
+        settled = settle(tried, outcome, SECOND / 2)
+        if settled.outcome.state == "violated":
             return observe(settled.attempt, settled.outcome)
     return observe(tried, outcome)

@@ -60,6 +60,7 @@ class Part(Struct):
     worst_ratio: float | None
     unmet: dict[str, int]  # how many cases lacked each premise
     doubts: list[str]
+    doubted_case: str  # in words, one with a violation that could not be confirmed
     witnesses: list[Exhibit]
     points: list[Point]
 

@@ -10,7 +10,7 @@ from verify import compat
 from verify.agents.load import AgentSpec, has_short_name, load_agent
 from verify.audits.explain import explain
 from verify.audits.loading import ClaimSource, built_in_claims, load_claims
-from verify.audits.witness import Rejected, examine
+from verify.audits.witness import Rejected, examine, is_same
 from verify.base.errors import InputError
 from verify.base.files import check_format
 from verify.base.seeds import digest
@@ -19,7 +19,7 @@ from verify.claims.built_in import paper_modules
 from verify.claims.claim import Claim
 from verify.domains import domain_of
 
-SLOW = 180  # seconds more for a claim, since fractions are slow
+SLOW = 180  # seconds more for a claim, since checked numbers are slow
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ def replay(
             refutation = examine(claim, domain_of(claim).read(document["case"]), document["evidence"])
         stated = {key: value for key, value in document.items() if key != "digest"}
         for key, value in refutation.witness().items():
-            if key in ("regime", "measured", "claimed") and stated.get(key) != value:
+            if key in ("regime", "measured", "claimed") and not (
+                stated.get(key) == value or (key != "regime" and is_same(value, stated.get(key)))
+            ):
                 raise Rejected(f"it states {key} = {stated.get(key)!r:.60}, but the replay gives {value}")
         if document.get("digest") != digest(stated):
             raise Rejected("it was changed after it was written: its digest does not match")

@@ -8,7 +8,7 @@ from verify.audits.evidence import Evidence, Key, Sample
 from verify.audits.records import Entry, Exhibit, Part, Point, RegimeWords, Statistics, Verdict
 from verify.audits.statistics import DOUBT_ALPHA, lower_bound, upper_bound
 from verify.claims.claim import Claim
-from verify.claims.trial import Observation
+from verify.claims.outcome import Observation
 
 VERDICTS: tuple[Verdict, ...] = ("refuted", "diverges", "inconclusive", "held", "vacuous")  # worst first
 MET = ("violated", "straddles", "held")  # the states of a case that met the premises, worst first
@@ -103,7 +103,7 @@ def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
         (Counter(each.unmet) for each in counts), Counter(s.reason for s in seen if s.state == "unmet")
     )
     searched = [s for s in [*evidence.kept, *(c.seen for c in confirmations)] if s and s.state in MET]
-    if worst(verdicts) == "held":  # Then fractions showed each pathwise violation to be rounding.
+    if worst(verdicts) == "held":  # Then checked numbers showed each pathwise violation to be rounding.
         searched = [s for s in searched if s.state == "held" or s.allowed is not None]
     points += map(_point, searched)
     return Part(
@@ -117,6 +117,7 @@ def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
         worst_ratio=_largest(point.ratio for point in points),
         unmet=dict(unmet.most_common()),
         doubts=doubts,
+        doubted_case=_doubted_case(evidence),
         witnesses=[
             Exhibit(c.path, c.witness["evidence"]["kind"], c.shows, c.text, c.size)
             for c in confirmations
@@ -129,7 +130,7 @@ def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
 def _doubts(evidence: Evidence, points: list[Point]) -> Iterator[str]:
     yield from (c.reason for c in evidence.confirmations if c.verdict == "inconclusive")
     yield from (s.reason or STRADDLES for s in evidence.seen if s.state == "straddles")
-    yield from (doubt for counts in evidence.counts for doubt in counts.doubts)
+    yield from (doubt.reason for counts in evidence.counts for doubt in counts.doubts)
     is_refuted = any(c.verdict == "refuted" for c in evidence.confirmations)
     for s in (point.statistics for point in points if point.statistics and not is_refuted):
         if lower_bound(s.failures, s.runs, DOUBT_ALPHA) > s.claimed:
@@ -137,6 +138,15 @@ def _doubts(evidence: Evidence, points: list[Point]) -> Iterator[str]:
                 f"{s.failures} of {s.runs} runs on {s.mdp} failed, against a claimed {s.claimed:.3g}, but "
                 "fresh runs did not confirm it. More would settle it: try --profile full"
             )
+
+
+def _doubted_case(evidence: Evidence) -> str:
+    """A suspect's comes first, as it has been made simple."""
+    cases = [c.text for c in evidence.confirmations if c.verdict == "inconclusive"]
+    cases += [
+        s.case for s in [*evidence.seen, *(doubt for counts in evidence.counts for doubt in counts.doubts)]
+    ]
+    return next(filter(None, cases), "")
 
 
 def _point(seen: Observation) -> Point:

@@ -1,6 +1,6 @@
 """A witness is a case and the evidence that a claim fails on it. It is data, and names no code to run.
 
-Evidence is of three kinds. A *path* is what chance did, replayed in fractions: it refutes a pathwise
+Evidence is of three kinds. A *path* is what chance did, replayed in checked numbers: it refutes a pathwise
 claim, and a probabilistic one if it is certain, or its samples alone are likelier than is allowed. *Seeds*
 are fresh runs, drawn again on replay from seeds that the case itself determines. A *certificate* is the
 claim's own closed-form bound.
@@ -8,21 +8,24 @@ claim's own closed-form bound.
 
 import math
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
+from verify.arithmetic.arithmetics import CHECKED
+from verify.arithmetic.numbers import ends
+from verify.audits.certificates import contradiction
 from verify.audits.fresh_runs import FreshRuns, run_afresh
-from verify.base.arithmetic import Number
 from verify.base.files import FORMAT
-from verify.base.functions import precise
+from verify.base.numbers import Number
 from verify.base.seeds import digest
 from verify.base.text import written
 from verify.claims.claim import Certificate, Claim
 from verify.claims.comparison import Unmet
 from verify.claims.domain import Attempt
+from verify.claims.outcome import Outcome
 from verify.claims.scenario import Scenario
-from verify.claims.trial import Outcome, premises, traceback_of, trial
+from verify.claims.trial import premises, traceback_of, trial
 from verify.domains import attempt, domain_of
-from verify.domains.rounding import FLOATS_USED
 from verify.runs.driver import TRACE_SIZE
 
 USUAL_RUNS, MOST_RUNS = 4096, 200_000  # the first is enough for a rate of 0.03 against a claimed 0.01
@@ -77,6 +80,17 @@ class Refutation:
         return document | {"digest": digest(document)}
 
 
+def is_same(worked_out: Any, stored: Any) -> bool:
+    """Two numbers that are written as text may differ in their last digits, if one of them is irrational."""
+    if worked_out == stored or not (isinstance(worked_out, str) and isinstance(stored, str)):
+        return bool(worked_out == stored)
+    a, b = (
+        Decimal(top) / Decimal(bottom or 1)
+        for top, _, bottom in (x.partition("/") for x in (worked_out, stored))
+    )
+    return abs(a - b) <= abs(a) / 10**11 or (b == 0 and float(a) == 0)
+
+
 def examine(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutation:
     """Work the evidence out from nothing, or raise ``Rejected``."""
     examiner = {"path": _path, "seeds": _seeds, "certificate": _certificate}[evidence["kind"]]
@@ -86,11 +100,10 @@ def examine(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refut
 def _path(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutation:
     replayed = domain_of(claim).replay(claim, scenario, evidence)
     outcome = trial(replayed)
-    if (made := replayed.answers.stored()) != list(scenario.choices or ())[: len(made)]:
+    made = replayed.answers.stored()
+    if len(made) > len(scenario.picks) or not all(map(is_same, made, scenario.picks)):
         raise Rejected("the recorded choices do not fit the claim")
     _require_violation(outcome)
-    if outcome.worst and not outcome.worst.exact:
-        raise Rejected(FLOATS_USED)
     log_probability = replayed.log_probability()
     if log_probability is None:
         return Refutation(replayed, outcome, evidence, 1, outcome.allowed)
@@ -111,7 +124,7 @@ def _seeds(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refuta
     if not (claim.probability and most in range(1, MOST_RUNS + 1)):
         raise Rejected("fresh seeds refute only a probabilistic claim")
     scenario = replace(scenario, room=min(evidence["size"], TRACE_SIZE))
-    found = run_afresh(claim, scenario, stream, most, evidence["exact"])
+    found = run_afresh(claim, scenario, stream, most, evidence["exact"], evidence.get("ties", False))
     if found.error:
         raise Raised(found.error)
     if not (found.first and found.refutes):
@@ -123,19 +136,28 @@ def _seeds(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refuta
 def _certificate(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutation:
     if not (claim.certificate and claim.probability):
         raise Rejected("the claim has no certificate")
-    exact = attempt(claim, scenario, exact=True)
+    checked = attempt(claim, scenario, CHECKED)
     try:
-        with precise():
-            allowed, certificate = premises(exact), claim.certificate(exact.case())
+        with CHECKED.following(*checked.code) as judgement:
+            allowed, certificate = CHECKED.number(premises(checked)), claim.certificate(checked.case())
+            chance, _ = ends(CHECKED.number(certificate.failure_probability))
     except Unmet as premise:
         raise Rejected(f"the certificate needs {premise}") from None
     except (Exception, SystemExit) as error:
         raise Raised(traceback_of(error)) from None
-    if not certificate.failure_probability > allowed:
+    finally:
+        checked.shown.finish()
+    if not chance <= 1:
+        raise Raised(
+            f"the certificate gives a chance of failure of {written(chance)}, which is no probability\n"
+        )
+    if not chance > ends(allowed)[1] or judgement.is_unsure:
         raise Rejected("the certified chance of failure is no more than is claimed")
-    return Refutation(
-        exact, None, evidence, certificate.failure_probability, allowed, certificate=certificate
-    )
+    if against := contradiction(claim, scenario, float(chance), float(allowed)):
+        raise Raised(f"{against}\n")
+    trusted = [f"It trusts {call}." for call in judgement.trusted]
+    certificate = replace(certificate, argument=[*certificate.argument, *trusted])
+    return Refutation(checked, None, evidence, chance, allowed, certificate=certificate)
 
 
 def _require_violation(outcome: Outcome) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from verify.base.arithmetic import Bracket
 from verify.base.errors import InputError
+from verify.base.numbers import Bracket
 
 FORMAT = 1  # of every JSON document
 

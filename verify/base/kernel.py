@@ -11,8 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number, is_exact, rationals
 from verify.base.compiled import compiled
+from verify.base.numbers import Array, Number, is_exact, rationals
 
 MANY = 5000  # edges, from which a compiled product pays
 

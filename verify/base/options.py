@@ -5,8 +5,8 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import Any
 
-from verify.base.arithmetic import Number, rational
 from verify.base.errors import InputError
+from verify.base.numbers import Number, rational
 
 
 def whole(name: str, value: Number, most: int, least: int = 1) -> int | None:

@@ -2,9 +2,8 @@
 
 import math
 import re
-import sys
 from collections.abc import Iterable
-from decimal import ROUND_CEILING, Context
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -48,16 +47,14 @@ def counted(n: int, noun: str) -> str:
     return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
-def written(x: Any) -> str:
-    """A number exactly if that is short, and otherwise to 12 digits."""
-    if x == math.inf:
-        return "inf"
+def written(x: Any, digits: int = 12) -> str:
+    """A number exactly if that is short, and otherwise to these digits, even beyond the range of floats."""
     if isinstance(x, int | Fraction):
         if max(abs(x.numerator), x.denominator) < (LONGEST if x.denominator == 1 else 10**7):
             return str(x)
-        if abs(x.numerator) > x.denominator * int(sys.float_info.max):
-            return f"{(digits := Context(12)).divide(x.numerator, x.denominator).normalize(digits):g}"
-    return f"{float(x):.12g}"
+        x = (context := Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX)).divide(x.numerator, x.denominator)
+        x = float(x) if digits <= 15 and 1e-300 < abs(x) < 1e300 else x.normalize(context)
+    return f"{x:.{digits if isinstance(x, Decimal) else min(digits, 15)}g}"
 
 
 def first_few(items: Iterable[str], most: int, between: str = ", ") -> str:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number, rational
-from verify.claims.questions.names import name_at
+from verify.base.numbers import Array, Number
+from verify.claims.questions.names import Site, site_of
 from verify.claims.questions.numbers import Integer, Real
 from verify.claims.questions.question import Choice, Question
 from verify.claims.questions.vectors import Counts, Simplex
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Case:
-    """One instance of what a claim speaks of, all in floats or all in fractions. A domain may add to it."""
+    """One instance of what a claim speaks of, in floats or in checked numbers. A domain may add to it."""
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
@@ -33,47 +33,51 @@ class Case:
 
         The search picks, and shrinks toward the first option; a witness records the picks.
         """
-        name = _name_in_claim()
-        if shape is None:
-            return options[self._ask(name, Choice(len(options)))]
-        picks = [options[self._ask(name, Choice(len(options)))] for _ in range(np.prod(shape))]
-        return np.array(picks).reshape(shape)
+        site, answers = self._site(), self._attempt.answers
+        picks = [
+            options[answers.ask(site.name, Choice(len(options)))]
+            for _ in range(1 if shape is None else np.prod(shape))
+        ]
+        chosen = picks[0] if shape is None else np.array(picks).reshape(shape)
+        return self._attempt.shown.note(
+            site, self._attempt.arithmetic.taken(chosen) if shape else chosen, is_optional=True
+        )
 
     def real(self, low: Number, high: Number) -> Number:
         """Any number from low to high. A finite end is included, and an end may be infinite."""
-        return self._ask(_name_in_claim(), Real(low, high))
+        return self._ask(self._site(), Real(*map(self._attempt.arithmetic.taken, (low, high))))
 
     def integer(self, low: Number, high: Number) -> int:
-        """Any whole number from low to high. In an exact case, dividing it gives a fraction."""
-        return self._ask(_name_in_claim(), Integer(low, high))
+        """Any whole number from low to high."""
+        return self._ask(self._site(), Integer(*map(self._attempt.arithmetic.taken, (low, high))))
 
     def simplex(self, n: int) -> Array:
         """Any probability vector with n entries, some of which may be 0."""
-        return self._ask(_name_in_claim(), Simplex(n))
+        return self._ask(self._site(), Simplex(n))
 
     def sample(self, p: Any, n: int) -> Array:
         """The counts of n draws from the vector p. In a pathwise claim they are any that are possible."""
-        question = Counts(p, n)
-        return question.value(self._attempt.sample(_name_in_claim(), question), self._attempt.exact)
+        site, question = self._site(), Counts(p, n)
+        counts = question.value(self._attempt.sample(site.name, question), self._attempt.arithmetic)
+        return self._attempt.shown.note(site, counts)
 
     def number(self, value: Number) -> Number:
         """A constant in this case's arithmetic."""
-        return rational(value) if self._attempt.exact else float(value)
+        return self._attempt.arithmetic.number(value)
 
     def show(self, **values: Any) -> None:
         """Have a witness print these too."""
-        self._attempt.shown |= values
+        self._attempt.shown.further |= values
 
-    def _ask(self, name: str, question: Question) -> Any:
-        return question.value(self._attempt.answers.ask(name, question), self._attempt.exact)
+    def _site(self) -> Site:
+        return site_of(sys._getframe(2), self._attempt.claim.limits)
+
+    def _ask(self, site: Site, question: Question) -> Any:
+        answer = self._attempt.answers.ask(site.name, question)
+        return self._attempt.shown.note(site, question.value(answer, self._attempt.arithmetic))
 
     def __getattr__(self, name: str) -> Any:
         if hasattr(attribute := getattr(type(self), name, None), "__get__"):
             # The property raised an AttributeError of its own, which must not be hidden.
             return cast(property, attribute).__get__(self)
         raise AttributeError(f"this claim's domain gives a case no {name!r}")
-
-
-def _name_in_claim() -> str:
-    caller = sys._getframe(2)
-    return name_at(caller.f_code, caller.f_lasti)

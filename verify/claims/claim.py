@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from verify.base.arithmetic import Number
 from verify.base.errors import InputError
+from verify.base.numbers import Number
 from verify.claims.built_in import is_built_in
 from verify.claims.case import Case
 from verify.claims.comparison import Comparison

@@ -1,20 +1,25 @@
 """What a claim's check says: premises that it requires, and inequalities that should hold."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from fractions import Fraction
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Bracket, Number, bits, to_float
+from verify.arithmetic.arithmetics import ROUNDING, in_use
+from verify.arithmetic.judgement import aside
+from verify.arithmetic.numbers import central, divide
+from verify.base.numbers import Array, Bracket, Number, to_float
+from verify.base.user_code import is_harness_file
 from verify.base.work import charges_itself, spend
 
-FLOAT_SLACK = 1e-10  # relative: a smaller excess in floats is taken for rounding
-EXACT_SLACK = Fraction(1, 10**60)  # far above the error of ``log`` and ``sqrt`` on fractions
 NO_RATIO = -100.0  # the closeness of an entry that measures 0 or less
+TIED = 1e-9  # two sides that are within this share of each other are tied, as far as floats can tell
+TINY = 1e-290  # a float below this may have underflowed
 
 
 @dataclass
@@ -22,6 +27,9 @@ class Checking:
     """What the running check has done so far."""
 
     is_rate: bool = False  # the claim hides a constant, so no finite ratio violates it
+    axes: dict[tuple[int, ...], str] = field(
+        default_factory=dict
+    )  # by an array's shape, how to name an entry
     made: list["Comparison"] = field(default_factory=list)
     premises_met: int = 0
 
@@ -56,6 +64,8 @@ class Comparison:
     where: str = ""
     closeness: float = field(default=NO_RATIO - 1, compare=False)  # as ``_closest`` gives it
     ceiling: Number = field(default=math.inf, compare=False)
+    gap: float = field(default=math.inf, compare=False)  # as ``_least_gap`` gives it
+    line: str = field(default="", compare=False)  # of the claim, if it is violated
 
     def __post_init__(self) -> None:
         if checking := _checking.get():
@@ -70,15 +80,11 @@ class Comparison:
     def ratio(self) -> float | None:
         """Measured ÷ claimed, from the end of the bracket that the state rests on."""
         measured = self.low if self.state == "violated" else self.high
-        return _divided(measured, self.claimed) if 0 < self.claimed < math.inf else None
+        return _divided(measured, self.claimed) if 0 < central(self.claimed) < math.inf else None
 
     @property
     def excess(self) -> float:
         return math.inf if math.inf in (self.low, -self.claimed) else to_float(self.low - self.claimed)
-
-    @property
-    def exact(self) -> bool:
-        return not any(isinstance(x, float) and math.isfinite(x) for x in (self.low, self.claimed))
 
 
 def collect(check: Callable[[], Iterable[Any]], checking: Checking) -> list[Comparison]:
@@ -107,49 +113,80 @@ def at_most(
 ) -> Comparison:
     """State that measured ≤ claimed. Each is a number or an array, or a ``Bracket`` of them.
 
-    ``among`` is a mask of the entries that count. ``scale`` is the size of the numbers that were subtracted
-    to get these, which sets the allowance for rounding. ``ceiling`` is the most that ``measured`` could ever
-    be: a claim of that much or more cannot fail, and is no evidence. ``where`` is shown with the result.
+    ``among`` is a mask of the entries that count. ``ceiling`` is the most that ``measured`` could ever be: a
+    claim of that much or more cannot fail, and is no evidence. ``where`` is shown with the result. ``scale``
+    is the size of any numbers that were subtracted, and only spares the search some checking.
     """
     if not abs(scale) < math.inf or ceiling != ceiling:
         raise FloatingPointError(f"scale must be finite and ceiling a number, not {scale} and {ceiling}")
+    arithmetic, checking = in_use(), _checking.get() or Checking()
     sides = [end for x in (measured, claimed) for end in (x if isinstance(x, Bracket) else (x, x))]
-    *arrays, mask = map(np.asarray, [*map(_numbers, sides), True if among is None else among])
+    *arrays, mask = [
+        *(_numbers(arithmetic.taken(x)) for x in sides),
+        np.asarray(True if among is None else among),
+    ]
     if any(array.shape != mask.shape for array in arrays):
         *arrays, mask = np.broadcast_arrays(*arrays, mask)
     spend(70 + mask.size * (6 if arrays[0].dtype == object else 0.05))
-    spend(sum((bits(x) / 1000) ** 1.7 for x in (measured, claimed) if isinstance(x, int | Fraction)))
     chosen = np.flatnonzero(mask)
     low, high, least, most = (side.ravel()[chosen] for side in arrays)
     if ((low != low) | (high != high) | (least != least) | (most != most)).any():
         raise FloatingPointError("a NaN was compared" + (f" {where}" if where else ""))
-    if not (useful := least < ceiling).all():
+    gap = math.inf
+    if not (useful := _is_below(least, ceiling)).all():
+        gap = 0 if (least == math.inf).any() else gap  # The bound may only have overflowed.
         chosen, low, high, least, most = (array[useful] for array in (chosen, low, high, least, most))
     if len(chosen) == 0:
-        return Comparison("trivial")
+        return Comparison("trivial", gap=gap)
 
-    def result(state: Any, bound: Array, i: int, closeness: float = 0.0) -> Comparison:
-        index = tuple(map(int, np.unravel_index(chosen[i], mask.shape))) if mask.ndim else ()
-        entry = {0: "", 1: "state {}", 2: "state {}, action {}"}.get(len(index), str(index)).format(*index)
-        place = ", ".join(filter(None, [where, entry]))
-        return Comparison(state, low.item(i), high.item(i), bound.item(i), place, closeness, ceiling)
+    def result(state: Any, i: int, *ends: Number, **more: Any) -> Comparison:
+        place = ", ".join(filter(None, [where, _entry(chosen[i], mask.shape, checking)]))
+        return Comparison(state, *ends, place, ceiling=ceiling, **more)  # type: ignore[call-arg, misc]
 
-    checking = _checking.get()
-    if checking and checking.is_rate and low.max() < math.inf:
-        high = low  # Only what is sure to be measured can show a rate to be wrong.
-        closeness, i = _closest(low, most, scale, ties_count=True)
-        return Comparison("trivial") if i is None else result("held", most, i, closeness)
-    for state, side, bound in (("violated", low, most), ("straddles", high, least)):
-        i = int((np.where(bound < math.inf, side, 0) - bound).argmax())
-        if _exceeds(side.item(i), bound.item(i), scale):
-            return result(state, bound, i)
-    closeness, _ = _closest(high, least, scale, ties_count=False)
-    low, high = np.minimum(low, least), np.minimum(high, least)  # Any excess is rounding.
-    positive = least > FLOAT_SLACK * scale
-    if positive.any():
-        ratios = np.where(positive, high / np.where(positive, least, 1), -math.inf)
-        return result("held", least, int(ratios.argmax()), closeness)
-    return Comparison("held", 0, 0, 0, where, closeness)
+    if checking.is_rate and (low < math.inf).all():  # Only what is sure to be measured can show it wrong.
+        closeness, i = _closest(*arithmetic.in_proportion(low, most), scale, ties_count=True)
+        if i is None:
+            return Comparison("trivial")
+        return result("held", i, low.item(i), low.item(i), most.item(i), closeness=closeness)
+    if (i := arithmetic.exceeding(low, most, scale)) is not None:
+        return result("violated", i, low.item(i), high.item(i), most.item(i), line=_line_of_claim())
+    has_brackets = isinstance(measured, Bracket) or isinstance(claimed, Bracket)
+    if has_brackets and (i := arithmetic.exceeding(high, least, scale)) is not None:
+        return result("straddles", i, low.item(i), high.item(i), least.item(i))
+    top, bound = arithmetic.in_proportion(high, least)
+    closeness, _ = _closest(top, bound, scale, ties_count=False)
+    gap, positive = min(gap, _least_gap(top, bound, scale)), bound > ROUNDING * to_float(scale)
+    if not positive.any():
+        return Comparison("held", 0, 0, 0, where, closeness, gap=gap)
+    with np.errstate(all="ignore"):
+        i = int(np.where(positive, np.fmin(top / bound, 1), -math.inf).argmax())
+    ends = (least.item(i) if top[i] > bound[i] else side.item(i) for side in (low, high))  # It is rounding.
+    return result("held", i, *ends, least.item(i), closeness=closeness, gap=gap)
+
+
+def _line_of_claim() -> str:
+    frame: Any = sys._getframe()
+    while frame.f_back and is_harness_file(frame.f_code.co_filename):
+        frame = frame.f_back
+    return f"line {frame.f_lineno} of {Path(frame.f_code.co_filename).name}"
+
+
+def _is_below(bounds: Array, ceiling: Number) -> Array:
+    if bounds.dtype != object:
+        return bounds < ceiling
+    with aside():
+        return bounds < ceiling
+
+
+def _entry(place: int, shape: tuple[int, ...], checking: Checking) -> str:
+    if not shape:
+        return ""
+    index = tuple(map(int, np.unravel_index(place, shape)))
+    return (
+        checking.axes[shape].format(*index)
+        if shape in checking.axes
+        else f"entry {index if index[1:] else index[0]}"
+    )
 
 
 def _closest(measured: Array, claimed: Array, scale: Number, ties_count: bool) -> tuple[float, int | None]:
@@ -157,28 +194,32 @@ def _closest(measured: Array, claimed: Array, scale: Number, ties_count: bool) -
 
     An entry that is tied, as many are whatever the case, would hide how the others are doing.
     """
-    measured, claimed = (
-        x if x.dtype == float else np.array(list(map(to_float, x))) for x in (measured, claimed)
-    )
-    noise = FLOAT_SLACK * float(scale)
+    noise = ROUNDING * to_float(scale)
     with np.errstate(all="ignore"):
         gap, logarithm = claimed - measured, np.log(measured / claimed)
         has_ratio = (claimed > noise) & (measured > noise) & np.isfinite(logarithm)
-        by_gap = NO_RATIO - np.arcsinh(gap / (float(scale) or 1)) / 100
+        by_gap = NO_RATIO - np.arcsinh(gap / (to_float(scale) or 1)) / 100
         scores = np.where(has_ratio, np.maximum(logarithm, NO_RATIO + 1), by_gap)
         if not ties_count:
-            scores[gap <= np.maximum(noise, 1e-9 * abs(claimed))] = NO_RATIO - 1
+            scores[gap <= np.maximum(noise, TIED * abs(claimed))] = NO_RATIO - 1
     if ties_count:
         scores[~(claimed > noise)] = -math.inf
     i = int(scores.argmax())
     return float(scores[i]), i if scores[i] > -math.inf else None
 
 
+def _least_gap(measured: Array, claimed: Array, scale: Number) -> float:
+    """The least share of their size by which an entry is below its bound. It is 0 after an underflow."""
+    with np.errstate(all="ignore"):
+        size = np.maximum(np.maximum(abs(measured), abs(claimed)), max(to_float(scale), TINY))
+        return float(np.fmin.reduce(np.where(size > TINY, (claimed - measured) / size, 0), initial=math.inf))
+
+
 def _divided(x: Number, y: Number) -> float:
-    """A fraction may be beyond the range of floats, so it is not turned into one before the division."""
-    if isinstance(x, float) and isinstance(y, float):
-        return x / y
-    return x if abs(x) == math.inf else to_float(Fraction(x) / Fraction(y))
+    """A number may be beyond the range of floats, so it is not turned into one before the division."""
+    return (
+        x / y if isinstance(x, float) and isinstance(y, float) else to_float(divide(central(x), central(y)))
+    )
 
 
 def _numbers(values: Any) -> Array:
@@ -187,10 +228,3 @@ def _numbers(values: Any) -> Array:
     if array.dtype.kind not in "fiubO" or values is None:
         raise TypeError(f"at_most compares numbers, not {values!r:.60}")
     return array if array.dtype.kind == "f" else array.astype(object)
-
-
-def _exceeds(measured: Number, claimed: Number, scale: Number) -> bool:
-    if measured <= claimed or math.inf in (measured, -claimed):
-        return measured > claimed
-    slack = FLOAT_SLACK if isinstance(measured - claimed, float) else EXACT_SLACK
-    return measured - claimed > slack * max(scale, abs(measured), abs(claimed))

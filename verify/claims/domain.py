@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.base.arithmetic import Array, to_float
+from verify.arithmetic.arithmetics import CHECKED, FLOATS, Arithmetic
 from verify.base.errors import AgentError, InputError
+from verify.base.numbers import Array, to_float
 from verify.base.work import charges_itself
 from verify.claims.case import Case
 from verify.claims.claim import Claim
 from verify.claims.questions.answers import Answers
 from verify.claims.questions.numbers import Integer, Real
-from verify.claims.questions.question import Choice, Pick
+from verify.claims.questions.question import Pick
 from verify.claims.questions.vectors import Counts
 from verify.claims.scenario import Scenario
-from verify.claims.showing import assignments
+from verify.claims.shown import Shown
 from verify.claims.space import Space
 
 
@@ -41,15 +42,34 @@ class Attempt(ABC):
     The defaults are those of a case that runs no agent.
     """
 
-    def __init__(self, claim: Claim, scenario: Scenario, exact: bool = False) -> None:
-        self.claim, self.scenario, self.exact = claim, scenario, exact
+    def __init__(self, claim: Claim, scenario: Scenario, arithmetic: Arithmetic = FLOATS) -> None:
+        self.claim, self.scenario, self.arithmetic = claim, scenario, arithmetic
+        self.reach: Mapping[str, int] | None = None  # the furthest that the search takes each whole number
+        self._has_begun = False
         self.start_again()
 
+    def begin(self) -> None:
+        """Call this before each pass. A later one works all out anew, since it may have more bits."""
+        if self._has_begun:
+            self.start_again()
+            vars(self).pop("setting", None)
+        self._has_begun, self.answers.reach = True, self.reach
+
     def start_again(self) -> None:
-        """Forget what the claim has asked and drawn, so that it can be run once more on the same case."""
+        """Forget what the claim has asked and drawn."""
         self.answers = Answers(self.scenario.choices or (), self._seed_of_answers)
-        self.shown: dict[str, Any] = {}
+        self.shown = Shown()
         self._generator: np.random.Generator | None = None
+
+    @property
+    def code(self) -> tuple[Any, ...]:
+        """What leads to all the code of the user's that it may run."""
+        return self.claim.check, self.claim.probability, self.claim.certificate, self.claim.paper.constants
+
+    @property
+    def axes(self) -> dict[tuple[int, ...], str]:
+        """By the shape of an array that is compared, what to call its entry."""
+        return {}
 
     @property
     def _seed_of_answers(self) -> int:
@@ -118,13 +138,7 @@ class Attempt(ABC):
 
     def in_words(self, simulated: bool = False) -> list[str]:
         """The case, the answers and what the claim chose to show."""
-        answers: dict[str, list[Any]] = {}
-        for name, question, answer in self.answers.made:
-            if not isinstance(question, Choice):
-                answers.setdefault(name, []).append(question.value(answer, self.exact))
-        values = {name: each[0] if len(each) == 1 else each for name, each in answers.items()} | self.shown
-        lines = self.describe(simulated or self.ran)
-        named = [assignments({name: x}) for name, x in values.items()]
+        lines, named = self.describe(simulated or self.ran), self.shown.lines()
         return [*lines, "", *named] if len(lines) > 1 and named else lines + named
 
     def require_premises(self) -> None:
@@ -189,13 +203,17 @@ class Attempt(ABC):
         """Whether it is known that no step of a run had an alternative."""
         return not self.ran
 
+    def borrow_run(self, other: Attempt) -> None:
+        """Read the run that another attempt has made, in place of making one."""
+        return
+
     def beginnings(self) -> Iterator[Attempt]:
         """The same try with its run whole, and then cut after ever more of it, if it is long."""
         return iter(())
 
     @property
     def affordable(self) -> bool:
-        """Whether it can be tried again in fractions."""
+        """Whether it can be tried again in checked numbers."""
         return True
 
     @property
@@ -212,7 +230,11 @@ class Domain(ABC):
 
     @abstractmethod
     def attempt(
-        self, claim: Claim, scenario: Scenario, *, exact: bool = False, shared: dict[Any, Any] | None = None
+        self,
+        claim: Claim,
+        scenario: Scenario,
+        arithmetic: Arithmetic = FLOATS,
+        shared: dict[Any, Any] | None = None,
     ) -> Attempt:
         """Attempts on one scenario that are given the same ``shared`` dict share their runs."""
 
@@ -221,8 +243,8 @@ class Domain(ABC):
         """Where to search, each with its share of the work. ``base`` holds what the user gave."""
 
     def replay(self, claim: Claim, scenario: Scenario, path: dict[str, Any]) -> Attempt:
-        """An attempt in fractions, in which chance does what ``Attempt.path`` recorded."""
-        return self.attempt(claim, replace(scenario, picks_samples=True), exact=True)
+        """An attempt in checked numbers, in which chance does what ``Attempt.path`` recorded."""
+        return self.attempt(claim, replace(scenario, picks_samples=True), CHECKED)
 
     def read(self, data: dict[str, Any]) -> Scenario:
         """The scenario of which this is the JSON."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
+from verify.arithmetic.arithmetics import CHECKED, Arithmetic, arithmetic_of
 from verify.base.errors import InputError
 
 
@@ -118,11 +119,20 @@ class HasConstants:
 
     paper: Paper
 
+    @property
+    def arithmetic(self) -> Arithmetic:
+        return arithmetic_of(self.delta)
+
+    @property
+    def exact(self) -> bool:
+        return self.arithmetic is CHECKED
+
     def __getattr__(self, name: str) -> Any:
         paper = vars(self).get("paper")  # it is missing while a setting is being unpickled
         if paper is None or name not in paper.constants:
             raise AttributeError(f"this setting has no {name!r}, and its paper declares no such constant")
-        vars(self)[name] = value = paper.constants[name](self)
+        with self.arithmetic.following(paper.constants[name]):
+            vars(self)[name] = value = paper.constants[name](self)
         return value
 
     def constants_read(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self
 
-from verify.base.arithmetic import rational, read_fraction
+from verify.base.numbers import rational, read_fraction
 from verify.claims.questions.question import Pick
 
 NUMBERS = ("gamma", "epsilon", "delta", "vmax")  # the parameters that are stored as fractions

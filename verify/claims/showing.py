@@ -10,19 +10,19 @@ from verify.base.kernel import Kernel
 from verify.base.text import first_few, written
 
 
-def shown(value: Any) -> str:
+def shown(value: Any, digits: int = 12) -> str:
     if isinstance(value, Kernel):
         rows = (f"({x}, {a}) → {shown_row(value.row(x, a))}" for x, a in np.ndindex(value.N, value.K))
         return first_few(rows, 12, "; ")
     if isinstance(value, np.ndarray | list | tuple):
-        return f"({first_few(map(shown, value), 24)})"
+        return f"({first_few((shown(x, digits) for x in value), 24)})"
     if isinstance(value, Real):
-        return written(value.item() if isinstance(value, np.generic) else value)
+        return written(value.item() if isinstance(value, np.generic) else value, digits)
     return str(value)
 
 
-def assignments(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} = {shown(value)}" for name, value in values.items())
+def assignments(values: Mapping[str, Any], digits: int = 12) -> str:
+    return ", ".join(f"{name} = {shown(value, digits)}" for name, value in values.items())
 
 
 def shown_row(row: dict[int, Any]) -> str:

@@ -19,7 +19,7 @@ from verify.claims.scenario import Scenario
 
 if TYPE_CHECKING:
     from verify.claims.domain import Attempt
-    from verify.claims.trial import Outcome
+    from verify.claims.outcome import Outcome
 
 Move: TypeAlias = Callable[[Any, Random], Scenario]
 
@@ -100,9 +100,7 @@ class Space:
         if self.varies_delta:
             yield from (scenario.with_parameters(delta=delta) for delta in (SMALLEST, self.largest_delta))
         for i, pick in {pick.name: (i, pick) for i, pick in enumerate(scenario.picks)}.values():
-            yield from (
-                _with_answers(scenario, {i: answer}) for answer in pick.question.extremes(pick.answer)
-            )
+            yield from (with_answers(scenario, {i: answer}) for answer in pick.question.extremes(pick.answer))
 
     def repeated(self, scenario: Scenario) -> Iterator[Scenario]:
         """The case with its parts many times over, each of which is another chance to fail."""
@@ -111,7 +109,7 @@ class Space:
     def simpler(self, scenario: Scenario) -> Iterator[Scenario]:
         """Cases that are easier to check by hand."""
         for i, pick in enumerate(scenario.picks):
-            yield from (_with_answers(scenario, {i: answer}) for answer in pick.question.simpler(pick.answer))
+            yield from (with_answers(scenario, {i: answer}) for answer in pick.question.simpler(pick.answer))
         if self.varies_delta:
             for delta in rounder(scenario.parameters["delta"], toward=0.1):
                 if SMALLEST <= delta <= self.largest_delta:
@@ -127,7 +125,7 @@ class Space:
         for i, (pick, named) in enumerate(zip(scenario.picks, _magnitudes_of_answers(scenario), strict=True)):
             if any(name in factors for name, _ in named):
                 answers[i] = pick.question.scaled(pick.answer, [factors.get(name, 1) for name, _ in named])
-        scenario = _with_answers(scenario, answers)
+        scenario = with_answers(scenario, answers)
         if "delta" not in factors:
             return scenario
         if not SMALLEST <= (delta := scenario.parameters["delta"] * factors["delta"]) <= self.largest_delta:
@@ -160,7 +158,7 @@ class Space:
         picks, seed = scenario.picks, rng.getrandbits(32)
         alike = _of_one_name(picks, rng)
         chosen = alike if rng.random() < 0.12 else [rng.choice(alike)]
-        return _with_answers(
+        return with_answers(
             scenario, {i: picks[i].question.change(picks[i].answer, Random(seed)) for i in chosen}
         )
 
@@ -172,7 +170,7 @@ class Space:
         share = rng.choice([1, 1 - tiny(rng), 1 - min(step(rng), 2) if kind is Real else rng.random()])
         chosen = [i for i in alike if type(picks[i].question) is kind]
         chosen = chosen if rng.random() < 0.3 else [rng.choice(chosen)]
-        return _with_answers(
+        return with_answers(
             scenario, {i: picks[i].question.between(picks[i].answer, model, share) for i in chosen}
         )
 
@@ -188,7 +186,7 @@ class Space:
         sizes = [pick.answer for pick in picks if isinstance(pick.question, Integer)]
         shares = pattern(len(places), sizes, rng)
         answers = [question.between(low, high, share) if share else low for share in shares]
-        return _with_answers(scenario, dict(zip(places, answers, strict=True)))
+        return with_answers(scenario, dict(zip(places, answers, strict=True)))
 
     def _move_together(self, scenario: Scenario, rng: Random) -> Scenario:
         """Hard cases have their magnitudes in proportion to powers of each other, so several move at once."""
@@ -222,7 +220,7 @@ def _of_one_name(picks: tuple[Pick, ...], rng: Random) -> list[int]:
     return [i for i, pick in enumerate(picks) if pick.name == name]
 
 
-def _with_answers(scenario: Scenario, answers: Mapping[int, Any]) -> Scenario:
+def with_answers(scenario: Scenario, answers: Mapping[int, Any]) -> Scenario:
     if not answers:
         return scenario
     picks = list(scenario.picks)

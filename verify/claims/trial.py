@@ -2,120 +2,85 @@
 
 import math
 import traceback
-from contextlib import nullcontext
-from dataclasses import dataclass
-from itertools import chain, dropwhile, repeat
+from dataclasses import replace
+from functools import partial
+from itertools import dropwhile
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
-from msgspec import Struct
 
-from verify.base.arithmetic import Number, to_float
+from verify.arithmetic.judgement import Judgement
 from verify.base.errors import AgentError, InputError
-from verify.base.functions import more_digits, precise, short_powers
+from verify.base.numbers import Number, to_float
 from verify.base.user_code import is_harness_file, is_users_frame, place_of
 from verify.claims.comparison import NO_RATIO, Beyond, Checking, Comparison, Unmet, collect, require
 from verify.claims.domain import Attempt
+from verify.claims.outcome import UNMET, Observation, Outcome
+from verify.claims.passes import judged
 
-State = Literal["violated", "straddles", "held", "unmet", "skipped", "error"]
-
-UNMET = -1000.0  # the closeness of a case that meets no premise
-FAINT = 1e-20  # an excess in fractions below this is checked with more digits
-HINTS = {  # for an error whose message has these words
-    "type Fraction": "the numbers are fractions here: verify.log and verify.sqrt take those too",
-    "pyobject": "the numbers are fractions here, which Numba cannot take: call the function's .py_func",
-    "is read-only": "work on a .copy()",
-}
-
-
-@dataclass(frozen=True)
-class Outcome:
-    state: State
-    reason: str = ""  # the premise that is unmet, what could not be afforded, or the traceback
-    worst: Comparison | None = None
-    allowed: Number | None = None  # the failure probability that is claimed
-    closeness: float = UNMET  # what the search climbs on
-    excess: float = 0.0  # of a violation, the most by which a bound is passed
-    size: float = 0.0  # and the size of the numbers there
-    is_arithmetic_error: bool = False  # floats may be the cause
-
-
-class Observation(Struct):
-    """An outcome in floats, as it travels between processes and is saved."""
-
-    state: State
-    reason: str = ""
-    regime: str = "any"
-    ratio: float | None = None
-    where: str = ""
-    low: float = 0.0
-    high: float = 0.0
-    claimed: float = 0.0
-    allowed: float | None = None
-    known: int | None = None
-    reachable: int | None = None
-    departure: float = 0.0
-    steered: bool = False
-    asks: bool = False  # the claim asked for a value, and so has something that a search could vary
-    variables: dict[str, list[float]] = {}  # as ``Attempt.variables`` gives them, if the premises were met
+HINTS = {"is read-only": "work on a .copy()"}  # for an error whose message has these words
 
 
 def trial(attempt: Attempt) -> Outcome:
-    checking = Checking(is_rate=bool(attempt.claim.up_to))
+    outcome = judged(partial(_one_pass, attempt), lambda: attempt.unit)
+    # A violation with a reason is ambiguous. The search is shown it in floats, and checked numbers doubt it.
+    is_ambiguous = outcome.state == "violated" and outcome.reason and attempt.arithmetic.is_sure
+    return replace(outcome, state="straddles") if is_ambiguous else outcome
+
+
+def _one_pass(attempt: Attempt, judgement: Judgement) -> Outcome:
+    attempt.begin()
+    checking, late = Checking(is_rate=bool(attempt.claim.up_to)), ""
     try:
-        with np.errstate(all="ignore"), precise(), short_powers() if attempt.exact else nullcontext():
+        with np.errstate(all="ignore"), attempt.arithmetic.following(*attempt.code, judgement=judgement):
             allowed = premises(attempt)
-            checking.premises_met += 1
+            checking.premises_met, checking.axes = 1, attempt.axes
             comparisons = collect(lambda: attempt.claim(attempt.case()), checking)
-            if attempt.exact and any(c.state == "violated" and _is_faint(c) for c in comparisons):
-                comparisons = _less_rounding(attempt, comparisons)
     except Unmet as premise:
-        return _no_evidence(attempt, str(premise), checking.premises_met)
+        if not (comparisons := [c for c in checking.made if c.state == "violated"]):
+            return _no_evidence(attempt, str(premise), checking.premises_met)
+        late = _too_late(comparisons[0], premise)
     except Beyond as why:
         return Outcome("skipped", str(why))
     except MemoryError:
         return Outcome("skipped", "the case does not fit in memory")
     except (Exception, SystemExit) as error:
-        is_arithmetic = isinstance(error, ArithmeticError | ValueError) and not isinstance(error, InputError)
-        return Outcome("error", traceback_of(error), is_arithmetic_error=is_arithmetic)
+        return Outcome(
+            "error", traceback_of(error), error=None if isinstance(error, InputError) else type(error)
+        )
+    finally:
+        attempt.shown.finish()
+    return _summed_up(attempt, comparisons, allowed, checking.premises_met, late)
+
+
+def _summed_up(
+    attempt: Attempt, comparisons: list[Comparison], allowed: Number, met: int, late: str
+) -> Outcome:
     if violated := [c for c in comparisons if c.state == "violated"]:
         widest = max(violated, key=lambda c: c.excess)
         size = min(abs(to_float(widest.low)), abs(to_float(widest.claimed)))
         closeness = max(math.log(min(c.ratio or 1e6, 1e300)) if c.low > 0 else 0 for c in violated)
-        return Outcome("violated", "", violated[0], allowed, closeness, widest.excess, size)
+        return Outcome("violated", late, violated[0], allowed, closeness, widest.excess, size)
     for comparison in comparisons:
         if comparison.state == "straddles" and attempt.unsettled:
             return _no_evidence(attempt, "a run that settles, or that is long enough to reach the bound")
         if comparison.state == "straddles":
             return Outcome("straddles", "", comparison, allowed, NO_RATIO)
     held = [comparison for comparison in comparisons if comparison.state == "held"]
-    if not held:
-        return _no_evidence(attempt, "a case that could break the bound", checking.premises_met + 1)
-    if lacking := attempt.lacks:
-        return _no_evidence(attempt, lacking, checking.premises_met + 1)
+    gap = min((comparison.gap for comparison in comparisons), default=math.inf)
+    if lacking := attempt.lacks if held else "a case that could break the bound":
+        return replace(_no_evidence(attempt, lacking, met + 1), gap=gap)
     worst = max(held, key=lambda c: -math.inf if (ratio := c.ratio) is None else ratio)
-    return Outcome("held", "", worst, allowed, max(c.closeness for c in held))
+    return Outcome("held", "", worst, allowed, max(c.closeness for c in held), gap=gap)
 
 
-def _is_faint(comparison: Comparison) -> bool:
-    return comparison.excess < FAINT * max(1, abs(to_float(comparison.claimed)))
-
-
-def _less_rounding(attempt: Attempt, comparisons: list[Comparison]) -> list[Comparison]:
-    """Logarithms and roots are rounded even here. An excess that more digits change is no violation."""
-    attempt.start_again()
-    with more_digits():
-        finer = collect(lambda: attempt.claim(attempt.case()), Checking(is_rate=bool(attempt.claim.up_to)))
-
-    def is_real(rough: Comparison, fine: Comparison) -> bool:
-        excess, finer_excess = rough.low - rough.claimed, fine.low - fine.claimed
-        return fine.state == "violated" and abs(excess - finer_excess) < excess / 100
-
-    return [
-        Comparison("held", 0, 0, 0) if c.state == "violated" and _is_faint(c) and not is_real(c, fine) else c
-        for c, fine in zip(comparisons, chain(finer, repeat(Comparison("trivial"))), strict=False)
-    ]
+def _too_late(violated: Comparison, premise: Unmet) -> str:
+    frames = [f for f in traceback.extract_tb(premise.__traceback__) if not is_harness_file(f.filename)]
+    line = "".join(f" at line {f.lineno} of {Path(f.filename).name}" for f in frames[-1:])
+    return (
+        f"the at_most at {violated.line} is violated, and only then does the require{line} leave the case "
+        "out. If that is a premise of both, put it first. If it is not, write it as an if"
+    )
 
 
 def premises(attempt: Attempt) -> Number | None:
@@ -132,11 +97,13 @@ def observe(attempt: Attempt, outcome: Outcome | None = None) -> Observation:
     outcome = outcome or trial(attempt)
     seen = Observation(outcome.state, outcome.reason, attempt.regime, **attempt.coverage._asdict())
     seen.departure, seen.steered, seen.asks = attempt.departure, attempt.scenario.steered, attempt.has_asked
+    if outcome.state == "straddles" and outcome.reason:
+        seen.case = "\n".join(attempt.in_words())
     if worst := outcome.worst:
         seen.variables = attempt.variables()
         seen.ratio, seen.where = worst.ratio, worst.where
         seen.low, seen.high, seen.claimed = map(to_float, (worst.low, worst.high, worst.claimed))
-        seen.allowed = None if outcome.allowed is None else float(outcome.allowed)
+        seen.allowed = None if outcome.allowed is None else to_float(outcome.allowed)
     return seen
 
 

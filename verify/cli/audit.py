@@ -28,7 +28,11 @@ def audit(
     scheduler: o.Scheduler = None,
     out: o.Out = Path("audit"),
     fail_on_refuted: Annotated[
-        bool, Option("--fail-on-refuted", help="Exit with 1 if a claim is refuted, diverges or raises.")
+        bool,
+        Option(
+            "--fail-on-refuted",
+            help="Exit with 1 if a claim is refuted, diverges, is inconclusive or raises.",
+        ),
     ] = False,
     verbose: Annotated[
         bool, Option("--verbose", help="Print every claim's verdict, and each traceback.")
@@ -73,5 +77,7 @@ def audit(
         effort=effort, search_only=search_only,
     )  # fmt: skip
     print_audit(result.report, out, verbose)
-    if fail_on_refuted and any(claim.has_fallen or claim.status == "error" for claim in result.report.claims):
+    if fail_on_refuted and any(
+        claim.has_fallen or claim.outcome in ("inconclusive", "error") for claim in result.report.claims
+    ):
         raise Exit(1)

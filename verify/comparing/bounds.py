@@ -4,7 +4,7 @@ import math
 
 from verify.agents.load import AgentKind
 from verify.agents.setting import Setting
-from verify.base.arithmetic import to_float
+from verify.base.numbers import to_float
 from verify.claims.comparison import Unmet
 
 

@@ -1,5 +1,6 @@
 """The kinds of case that a claim can speak of."""
 
+from verify.arithmetic.arithmetics import FLOATS, Arithmetic
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt, Domain
 from verify.claims.scenario import Scenario
@@ -14,5 +15,5 @@ def domain_of(claim: Claim) -> Domain:
     return DOMAINS[claim.domain]
 
 
-def attempt(claim: Claim, scenario: Scenario, exact: bool = False) -> Attempt:
-    return domain_of(claim).attempt(claim, scenario, exact=exact)
+def attempt(claim: Claim, scenario: Scenario, arithmetic: Arithmetic = FLOATS) -> Attempt:
+    return domain_of(claim).attempt(claim, scenario, arithmetic)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.counts import to_count, to_integers
 from verify.engines.leap.dice import new_dice
 from verify.engines.leap.samplers import multinomial

@@ -1,37 +1,39 @@
 """Cases with no MDP and no agent: numbers, vectors and samples."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from verify.base.arithmetic import Number
+from verify.arithmetic.arithmetics import FLOATS, Arithmetic
 from verify.base.errors import InputError
+from verify.base.numbers import Number, to_float
 from verify.base.options import between
 from verify.claims.case import Case
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt, Domain
+from verify.claims.outcome import Outcome
 from verify.claims.paper import HasConstants, Paper
 from verify.claims.scenario import Scenario
 from verify.claims.showing import assignments
 from verify.claims.space import Space
-from verify.claims.trial import Outcome
 from verify.domains.chance import draw_counts
 
 
-@dataclass(frozen=True)
 class PlainSetting(HasConstants):
-    _given: Number
-    exact: bool
-    paper: Paper
+    def __init__(self, delta: Number, arithmetic: Arithmetic, paper: Paper) -> None:
+        is_usable = isinstance(delta, float) and 0 < delta < 1
+        self._given = delta if is_usable else between("delta", delta, Fraction(1, 10), below=1)
+        self._arithmetic, self.paper = arithmetic, paper
+
+    @property
+    def arithmetic(self) -> Arithmetic:
+        return self._arithmetic
 
     @cached_property
     def delta(self) -> Number:
         """It is worked out when it is first read, which tells a search and a witness whether δ matters."""
-        if isinstance(self._given, float) and 0 < self._given < 1 and not self.exact:
-            return self._given
-        delta = between("delta", self._given, Fraction(1, 10), below=1)
-        return delta if self.exact else float(delta)
+        return self._arithmetic.parameter(self._given)
 
     @property
     def reads_delta(self) -> bool:
@@ -43,10 +45,7 @@ class PlainAttempt(Attempt):
 
     @cached_property
     def setting(self) -> PlainSetting:
-        given = self.scenario.parameters.get("delta")
-        if not (isinstance(given, float) and 0 < given < 1):
-            between("delta", given, Fraction(1, 10), below=1)  # This refuses a bad one at once.
-        return PlainSetting(given, self.exact, self.claim.paper)
+        return PlainSetting(self.scenario.parameters.get("delta"), self.arithmetic, self.claim.paper)
 
     def case(self) -> Case:
         return Case(self)
@@ -58,7 +57,7 @@ class PlainAttempt(Attempt):
 
     def variables(self) -> dict[str, list[float]]:
         return (
-            {"delta": [float(self.setting.delta)]} if self.setting.reads_delta else {}
+            {"delta": [to_float(self.setting.delta)]} if self.setting.reads_delta else {}
         ) | super().variables()
 
 
@@ -81,9 +80,13 @@ class PlainSpace(Space):
 
 class Plain(Domain):
     def attempt(
-        self, claim: Claim, scenario: Scenario, *, exact: bool = False, shared: dict[Any, Any] | None = None
+        self,
+        claim: Claim,
+        scenario: Scenario,
+        arithmetic: Arithmetic = FLOATS,
+        shared: dict[Any, Any] | None = None,
     ) -> Attempt:
-        return PlainAttempt(claim, scenario, exact)
+        return PlainAttempt(claim, scenario, arithmetic)
 
     def spaces(self, claim: Claim, base: Scenario) -> list[tuple[Space, float]]:
         delta = {name: x for name, x in base.parameters.items() if name == "delta"}

@@ -1,60 +1,88 @@
-"""Tell a true violation from rounding, by trying the case again in fractions."""
+"""Tell a true violation from rounding, by trying the case again in checked numbers."""
 
+import math
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
+from verify.arithmetic.arithmetics import CHECKED
 from verify.base.work import SECOND, Meter, TooCostly
 from verify.claims.domain import Attempt, NeedsInstruments
-from verify.claims.trial import Outcome, trial
+from verify.claims.outcome import Outcome
+from verify.claims.trial import trial
 from verify.domains import attempt
 
-WIDE = 1e-6  # an excess of this share of the numbers at hand is far beyond the rounding of floats
-EXACT_LINE = 12  # the work of a claim's line in fractions
-FLOATS_USED = "the check used floats in an exact run: use verify.log, verify.sqrt and case.number"
-TOO_LARGE = "the case is too large to run in fractions"
+CHECKED_LINE = 12  # the work of a claim's line in checked numbers
+TOO_LARGE = "the case is too large to run in checked numbers"
 
 
 class Settled(NamedTuple):
     attempt: Attempt
     outcome: Outcome
     work: float = 0.0
+    is_beyond: bool = False  # checked numbers could not be afforded, or could not tell
 
 
 def is_wide(tried: Attempt, outcome: Outcome) -> bool:
-    """Whether a violation in floats is too large for rounding to be a likely cause."""
-    return outcome.state == "violated" and outcome.excess > WIDE * max(outcome.size, tried.unit)
+    """Whether floats are unlikely to be the cause of a violation. Only a run's count is truly infinite."""
+    return outcome.is_wide(tried.unit) and (outcome.excess < math.inf or tried.ran) and not outcome.reason
 
 
-def in_fractions(tried: Attempt, cap: float = 20 * SECOND) -> Settled:
-    """The same try, exactly. If that cannot be done, the state is "straddles" and the reason says why."""
-    exact = attempt(tried.claim, tried.as_scenario(), exact=True)
-    try:
-        with Meter(tried.claim.check, cap, EXACT_LINE) as meter:
-            outcome = trial(exact) if tried.affordable else None
-    except (TooCostly, NeedsInstruments):
-        outcome = None
-    if outcome is None or outcome.state == "skipped" or "\nOverflowError" in outcome.reason:
-        return Settled(tried, Outcome("straddles", TOO_LARGE), meter.spent)
-    if outcome.state == "violated" and outcome.worst and not outcome.worst.exact:
-        return Settled(tried, Outcome("straddles", FLOATS_USED), meter.spent)
-    return Settled(exact, outcome, meter.spent)
+def needs_checking(tried: Attempt, outcome: Outcome) -> bool:
+    return outcome.may_be_rounding or (outcome.state == "violated" and not is_wide(tried, outcome))
 
 
-def needs_fractions(tried: Attempt, outcome: Outcome) -> bool:
-    """Floats cannot be trusted with a narrow violation, or with an overflow, a NaN or the root of −1e-17."""
-    return outcome.is_arithmetic_error or (outcome.state == "violated" and not is_wide(tried, outcome))
+def in_checked_numbers(tried: Attempt, cap: float = 20 * SECOND) -> Settled:
+    """The same try. A list of answers is taken whole, as floats may have stopped before its end."""
+    checked = attempt(
+        tried.claim, tried.scenario if tried.answers.are_listed else tried.as_scenario(), CHECKED
+    )
+    checked.reach = tried.reach
+    return within_means(checked, cap if tried.affordable else 0)
+
+
+def is_claims_own_rounding(tried: Attempt, cap: float = 3 * SECOND) -> bool:
+    """Whether a violation goes away when the claim is judged on the very run that floats have made."""
+    checked = attempt(tried.claim, tried.as_scenario(), CHECKED)
+    checked.borrow_run(tried)
+    return within_means(checked, cap).outcome.state in ("held", "unmet")
+
+
+def within_means(checked: Attempt, cap: float) -> Settled:
+    """Make an attempt in checked numbers. If that cannot be done, it is skipped and the reason says why."""
+    outcome = Outcome("skipped", TOO_LARGE)
+    with suppress(TooCostly, NeedsInstruments), Meter(checked.claim.check, cap, CHECKED_LINE) as meter:
+        outcome = trial(checked) if cap else outcome
+    if outcome.error and issubclass(outcome.error, OverflowError):
+        outcome = Outcome("skipped", TOO_LARGE)
+    return Settled(checked, outcome, meter.spent, outcome.state == "skipped")
 
 
 def settle(tried: Attempt, outcome: Outcome, cap: float = 20 * SECOND) -> Settled:
-    """What fractions give. If they cannot say, a violation is in doubt and an overflow is skipped."""
-    exact = in_fractions(tried, cap)
-    if exact.outcome.state == "straddles" and exact.outcome.reason:
-        if outcome.state == "error":
-            return exact._replace(outcome=Outcome("skipped", f"floats gave out, and {exact.outcome.reason}"))
-        reason = f"it is violated in floats, but {exact.outcome.reason}"
-        return exact._replace(outcome=Outcome("straddles", reason, outcome.worst, outcome.allowed))
-    if exact.outcome.state == "error" and outcome.state == "error":
-        return Settled(tried, outcome, exact.work)
-    if exact.outcome.state == "error" and not is_wide(tried, outcome):
-        reason = f"it is just violated in floats, and fractions gave {exact.outcome.reason.splitlines()[-1]}"
-        return Settled(tried, Outcome("straddles", reason, outcome.worst, outcome.allowed), exact.work)
-    return exact
+    """What checked numbers give. If they cannot say, a violation is in doubt and an overflow is skipped."""
+    checked = in_checked_numbers(tried, cap)
+    found, unchanged = checked.outcome, checked._replace(attempt=tried, outcome=outcome)
+    if outcome.state == "error":
+        is_undefined = found.is_undefined and (
+            found.state == "violated" or outcome.error is ZeroDivisionError
+        )
+        if found.state == "error" or is_undefined:
+            return unchanged
+        if checked.is_beyond:
+            return unchanged._replace(outcome=Outcome("skipped", f"floats gave out, and {found.reason}"))
+    if found.state not in ("error", "skipped"):
+        return checked
+    if outcome.state != "violated":
+        return unchanged
+    return unchanged._replace(
+        outcome=replace(outcome, state="straddles", reason=outcome.reason or unconfirmed(found))
+    )
+
+
+def unconfirmed(checked: Outcome) -> str:
+    """Why a violation in floats is not confirmed by what checked numbers gave."""
+    if checked.state == "error":
+        return f"it is violated in floats, but checked numbers gave {checked.reason.splitlines()[-1]}"
+    if checked.state == "skipped":
+        return f"it is violated in floats, but {checked.reason}"
+    return "it is violated by a run in floats, but not by that run in checked numbers, where ties are exact"

@@ -7,7 +7,7 @@ float ``Kernel`` and a NumPy ``Generator``, and keeps no state but its random nu
 from dataclasses import dataclass
 from typing import Protocol
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 
 STEP_LIMIT = 10**30  # no run goes further
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from verify.base.arithmetic import Array
 from verify.base.compiled import compiled
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array
 from verify.base.work import STEP, spend
 from verify.engines.base import Order, OutOfReach, Stretch
 from verify.engines.xoshiro import advance

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from verify.base.arithmetic import Number
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
+from verify.base.numbers import Number
 from verify.engines.base import Engine, Order, Stretch
 
 Rows = Mapping[tuple[int, int], Mapping[int, Number]]  # {(x, a): {successor: probability}}

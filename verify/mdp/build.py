@@ -6,9 +6,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array, Number
 from verify.mdp.core import MDP, NO_ACTION, RAISED
 from verify.mdp.labels import Labels, some, whole_number
 from verify.mdp.limits import MAX_EDGES, MAX_REWARD, ROW_TOLERANCE, check_size

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number, is_exact, rational, rationals
+from verify.arithmetic.arithmetics import Arithmetic, arithmetic_of
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array, Number, is_exact, rational, rationals
 
 NO_ACTION = "(none)"  # the label of all that a terminal state can do, which is to stay
 RAISED = "Every reward was raised by"  # how the note on a shift begins
@@ -41,6 +42,10 @@ class MDP:
     @property
     def K(self) -> int:
         return self.P.K
+
+    @property
+    def arithmetic(self) -> Arithmetic:
+        return arithmetic_of(self.reward)
 
     @cached_property
     def R(self) -> Array:

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number, is_exact
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array, Number
 from verify.mdp.build import Episodes
 from verify.mdp.core import MDP, RAISED
 from verify.mdp.limits import check_size
@@ -29,7 +29,7 @@ def in_stages(stages: Sequence[MDP]) -> MDP:
             raise InputError(f"stage {h} has stages of its own")
         if (stage.states, stage.K) != (first.states, first.K):
             raise InputError(f"stage {h} must have the states of stage 0, in its order, and as many actions")
-    *earlier, last = (each.exact() if is_exact(first.reward) else each.floats() for each in stages)
+    *earlier, last = map(first.arithmetic.of, stages)
     notes = tuple(dict.fromkeys(note for stage in stages for note in stage.notes))
     return replace(last, earlier=tuple(earlier), start=first.start, name=first.name, notes=notes)
 

@@ -13,7 +13,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.mdp.io.numerals import reads_two_ways
 
 _NUMERAL = re.compile(

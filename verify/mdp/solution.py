@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number
 from verify.base.errors import InputError
+from verify.base.numbers import Array, Number
 from verify.mdp.core import MDP
 from verify.mdp.episodic import EpisodicMDP
 from verify.planning import backward, solve

@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number
 from verify.base.errors import InputError
+from verify.base.numbers import Array, Number
 from verify.mdp.labels import places, some
 from verify.mdp.limits import ROW_TOLERANCE
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from verify.base.arithmetic import Array, rationals
+from verify.base.numbers import Array, rationals
 from verify.base.work import spend
 from verify.planning.problem import Problem
 

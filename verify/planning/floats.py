@@ -9,8 +9,9 @@ import math
 import numpy as np
 from numba import njit
 
-from verify.base.arithmetic import Array
 from verify.base.compiled import compiled
+from verify.base.numbers import Array
+from verify.base.work import spend
 from verify.planning.linear import correction
 from verify.planning.problem import Problem
 
@@ -21,6 +22,7 @@ HASTY_ROUNDS = 10  # these solve roughly, which is nearly always enough; later r
 
 def optimum(problem: Problem, guess: Array | None, tolerance: float) -> tuple[Array, Array, float]:
     """Each state's value, each row's value, and a bound on the error of the first."""
+    spend(70 + len(problem.succ) / 8 + len(problem.rows) * 3)
     N = len(problem.rows) - 1
     V = np.zeros(N) if guess is None else np.array(guess, dtype=float)
     if V.shape != (N,):

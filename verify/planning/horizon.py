@@ -5,8 +5,8 @@ from operator import index
 import numpy as np
 from numba import njit
 
-from verify.base.arithmetic import Array
 from verify.base.compiled import compiled
+from verify.base.numbers import Array
 from verify.base.work import spend
 
 CHUNK = 10**8  # edges backed up between two returns to Python, where Ctrl-C is heard

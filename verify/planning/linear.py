@@ -7,8 +7,8 @@ one way. A chain that does neither has narrow cuts, so its sparse factors stay s
 import numpy as np
 from numba import njit
 
-from verify.base.arithmetic import Array
 from verify.base.compiled import compiled
+from verify.base.numbers import Array
 from verify.planning.problem import Problem
 
 SMALL = 100  # states

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from verify.base.arithmetic import Array, Number
+from verify.base.numbers import Array, Number
 
 
 class Problem(NamedTuple):

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from verify.base.arithmetic import Array
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array
 from verify.planning.values import solve
 
 _exactly: Any = np.frompyfunc(Fraction, 1, 1)

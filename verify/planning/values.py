@@ -1,14 +1,16 @@
 """The planning questions. P is a kernel, R is (N, K), and a policy is (N, K) probabilities."""
 
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number, is_exact, rational, rationals
+from verify.arithmetic.arithmetics import CHECKED, FLOATS, Arithmetic, arithmetic_of, in_use
 from verify.base.kernel import Kernel
-from verify.base.work import charges_itself, spend
-from verify.planning import exact, floats, horizon
+from verify.base.numbers import Array, Number
+from verify.base.work import charges_itself
+from verify.planning import checked, floats, horizon
 from verify.planning.problem import Problem
 
 
@@ -16,7 +18,21 @@ from verify.planning.problem import Problem
 class Solution:
     V: Array  # (N,) the largest entry in each row of Q
     Q: Array  # (N, K)
-    error: Number  # at least max|V − V*|, rounding included, and max|Q − Q*| if R ≥ 0; 0 in fractions
+    error: Number  # at least max|V − V*|, rounding included, and max|Q − Q*| if R ≥ 0; 0 in checked numbers
+
+
+class Planner(NamedTuple):
+    """How one arithmetic answers them."""
+
+    optimum: Callable[[Problem, Array | None, float], tuple[Array, Array, Number]]
+    backups: Callable[..., None]
+    mix: Any
+
+
+PLANNERS = {
+    FLOATS: Planner(floats.optimum, horizon.backups, floats.mix),
+    CHECKED: Planner(checked.optimum, checked.backups, floats.mix.__wrapped__),  # Uncompiled, it takes any.
+}
 
 
 @charges_itself
@@ -24,7 +40,8 @@ def solve(
     P: Kernel, R: Array, gamma: Number, guess: Array | None = None, *, tolerance: float = 0.0
 ) -> Solution:
     """The optimal values, within ``tolerance`` or as near as rounding allows. ``guess`` is a warm start."""
-    R, gamma = _in_arithmetic_of(P, R, gamma)
+    P, arithmetic = with_arithmetic(P)
+    R, gamma = _by_pair(P, R), arithmetic.number(gamma)
     problem = Problem(np.arange(0, R.size + 1, P.K), P.offsets, P.succ, P.prob, R.ravel(), gamma)
     V, Q, error = _optimum(problem, guess, tolerance)
     return Solution(V, Q.reshape(-1, P.K), error)
@@ -60,18 +77,14 @@ def truncated_each(
     V = np.zeros((P.N + 1, 2), dtype=prob.dtype)
     if final is not None:
         V.T[:, :-1] = final
-    if not is_exact(prob):
-        horizon.backups(edges, succ, prob, reward, gamma, V, H)
-        return V.T[: len(R), :-1].copy()
-    chains = [
-        Problem(np.arange(len(edges)), edges, succ, prob, column, gamma) for column in reward.T[: len(R)]
-    ]
-    return np.array([exact.backups(chain, rationals(V[:, i]), H)[:-1] for i, chain in enumerate(chains)])
+    PLANNERS[arithmetic_of(prob)].backups(edges, succ, prob, reward, gamma, V, H)
+    return V.T[: len(R), :-1].copy()
 
 
 def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:
     """The largest discounted sum of R along any possible path: the optimum of one who picks successors."""
-    R, gamma = _in_arithmetic_of(P, R, gamma)
+    P, arithmetic = with_arithmetic(P)
+    R, gamma = _by_pair(P, R), arithmetic.number(gamma)
     possible = np.flatnonzero(P.prob > 0)
     rows = np.searchsorted(possible, P.offsets[:: P.K])
     sure = np.ones(len(possible), dtype=P.prob.dtype)
@@ -80,26 +93,30 @@ def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:
     return max(V.tolist())
 
 
-def _in_arithmetic_of(P: Kernel, R: Array, gamma: Number, axes: int = 0) -> tuple[Array, Number]:
-    """R may have some ``axes`` before the pairs'."""
-    if R.shape[axes:] != (P.N, P.K):
-        raise ValueError(f"expected shape {(P.N, P.K)}, not {R.shape[axes:]}")
-    if is_exact(P.prob):
-        return rationals(R), rational(gamma)
-    return np.ascontiguousarray(R, dtype=float), float(gamma)
+def with_arithmetic(P: Kernel) -> tuple[Kernel, Arithmetic]:
+    """It is the kernel's own, but while a case is judged even a kernel of floats is made a checked one."""
+    if in_use() is CHECKED:
+        P = replace(P, prob=CHECKED.array(P.prob))
+    return P, arithmetic_of(P.prob)
+
+
+def _by_pair(P: Kernel, table: Array, axes: int = 0) -> Array:
+    """In the kernel's arithmetic. The table may have some ``axes`` before the pairs'."""
+    if table.shape[axes:] != (P.N, P.K):
+        raise ValueError(f"expected shape {(P.N, P.K)}, not {table.shape[axes:]}")
+    return arithmetic_of(P.prob).array(table)
 
 
 def _chain(
     P: Kernel, R: Array, gamma: Number, policy: Array, stop: Array | None
 ) -> tuple[Array, Array, Array, Array, Number]:
     """What ``floats.mix`` gives, and γ. The stopped pairs lead to the last state, which is worth 0."""
-    R, gamma = _in_arithmetic_of(P, R, gamma, axes=1)
-    policy, _ = _in_arithmetic_of(P, policy, gamma)
+    P, arithmetic = with_arithmetic(P)
+    R, policy = _by_pair(P, R, axes=1), _by_pair(P, policy)
     stop = np.zeros(policy.shape, dtype=bool) if stop is None else np.ascontiguousarray(stop, dtype=bool)
     if stop.shape != policy.shape:
         raise ValueError(f"expected shape {policy.shape}, not {stop.shape}")
-    mix = floats.mix.__wrapped__ if is_exact(P.prob) else floats.mix  # Uncompiled, it keeps fractions.
-    return *mix(P.offsets, P.succ, P.prob, R, policy, stop), gamma
+    return *PLANNERS[arithmetic].mix(P.offsets, P.succ, P.prob, R, policy, stop), arithmetic.number(gamma)
 
 
 def _optimum(
@@ -108,7 +125,4 @@ def _optimum(
     """Each state's value, each row's value, and a bound on the error of the first."""
     if not 0 <= problem.gamma < 1:
         raise ValueError(f"γ must lie in [0, 1), not {problem.gamma}")
-    if is_exact(problem.prob):
-        return *exact.optimum(problem, guess), Fraction(0)
-    spend(70 + len(problem.succ) / 8 + len(problem.rows) * 3)
-    return floats.optimum(problem, guess, tolerance)
+    return PLANNERS[arithmetic_of(problem.prob)].optimum(problem, guess, tolerance)

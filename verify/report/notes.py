@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from verify.audits.records import Entry
 from verify.base.text import listed
 from verify.report import wording
 from verify.report.proof import Proof
@@ -31,11 +32,17 @@ def undecided(proof: Proof) -> Iterator[Note]:
     for claim in proof.papers + proof.ours:
         name = wording.name(claim)
         if claim.outcome in UNDECIDED:
-            names[claim.outcome].setdefault("; ".join(wording.reasons(claim)), []).append(name)
+            names[claim.outcome].setdefault("; ".join(wording.reasons(claim)) + _case(claim), []).append(name)
         if claim.skipped and claim.verdict:
             names["skipped"].setdefault(f"in some cases, {'; '.join(claim.skipped)}", []).append(name)
     for kind, title in UNDECIDED.items():
         yield Note(title, [f"{listed(ids)}: {why}." for why, ids in names[kind].items()])
+
+
+def _case(claim: Entry) -> str:
+    """A case that is in doubt, if it is short enough for one sentence."""
+    case = ", ".join(wording.doubted_case(claim).splitlines())
+    return case and (f". The case is {case}" if len(case) <= 120 else ". The report shows the case")
 
 
 def ours(proof: Proof) -> Note:

@@ -73,7 +73,7 @@ def _blocks(proof: Proof, out: Path) -> Iterator[list[Text]]:
 
 def _note(note: notes.Note) -> Iterator[list[Text]]:
     for i, line in enumerate(note.lines):
-        yield ([] if i else BLANK + _lines(note.title, "bold")) + _lines(line, indent="  - ", most=4)
+        yield ([] if i else BLANK + _lines(note.title, "bold")) + _lines(line, indent="  - ", most=6)
 
 
 def _print_everything(proof: Proof) -> None:

@@ -129,6 +129,14 @@ def reasons(claim: Entry) -> list[str]:
     return list(dict.fromkeys(why[claim.outcome])) or ["no case was tried"]
 
 
+def doubted_case(claim: Entry) -> str:
+    """The shortest case on which an inconclusive claim seemed to fail."""
+    cases = [
+        part.doubted_case for part in claim.parts if part.doubted_case and claim.verdict == "inconclusive"
+    ]
+    return min(cases, key=len, default="")
+
+
 def known(parts: Iterable[Part]) -> list[tuple[int, int]]:
     """For each case with a run, the pairs that became known and those that could be reached. Worst first."""
     pairs = [(p.known or 0, p.reachable) for part in parts for p in part.points if p.reachable]

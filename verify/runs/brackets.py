@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Bracket
+from verify.base.numbers import Array, Bracket
 from verify.mdp.core import MDP
 from verify.planning import Solution, evaluate, solve
 from verify.planning.values import truncated_each

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from verify.base.arithmetic import Array
 from verify.base.compiled import compiled
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array
 
 LOOKS = 170  # for a way back to a state: an edge takes one, and a step further takes ten
 

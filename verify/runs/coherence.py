@@ -7,7 +7,7 @@ import numpy as np
 
 from verify.agents.samples import Batch
 from verify.agents.setting import MAX_M, TIES, Setting
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.base import STEP_LIMIT
 from verify.runs.instrument import lookahead
 from verify.runs.run import Run

@@ -8,7 +8,7 @@ import numpy as np
 from verify.agents.agent import Agent, optimistic_model
 from verify.agents.samples import Event
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, is_exact, rationals
+from verify.base.numbers import Array, is_exact
 from verify.base.options import whole
 from verify.base.work import spend
 from verify.engines.base import STEP_LIMIT, Engine, Order, OutOfReach
@@ -53,7 +53,7 @@ class Driver:
         self._blank = optimistic_model(agent.setting)
         self._nowhere = np.zeros(mdp.N, dtype=bool)
         self.t, self.x = 0, x
-        self._work_of_a_walk = 60 + 3.5 * mdp.N + len(mdp.reward) * (3 if agent.setting.exact else 0.12)
+        self._work_of_a_walk = 60 + 3.5 * mdp.N + mdp.arithmetic.work(len(mdp.reward), 0.12)
         self._reserve: Array | int = margin  # visits to a state that take ``margin`` steps or more
         self._weights: Array = np.zeros(0)  # as the agent last gave them
         self._idle: Array | None = None  # the closed classes that the agent is done with
@@ -164,7 +164,7 @@ class Driver:
         if self._margin and not self._agent.every_step:
             visits = -(-self._margin // self._moves.soonest_returns())
             self._reserve = visits.repeat(self._P.K).reshape(weights.shape)
-        weights = rationals(weights) if self._agent.setting.exact else weights
+        weights = self._agent.setting.arithmetic.array(weights)
         policy = weights / weights.sum(axis=1, keepdims=True)
         self._float_policy = np.ascontiguousarray(policy, dtype=float)
         return policy

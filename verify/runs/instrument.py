@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array
 from verify.base.errors import InputError
+from verify.base.numbers import Array
 from verify.runs.trace import Belief
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Bracket
 from verify.base.errors import InputError
+from verify.base.numbers import Array, Bracket
 from verify.engines.base import Order
 from verify.engines.step import StepEngine
 from verify.runs.driver import first_state

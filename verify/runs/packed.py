@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from verify.base.arithmetic import Array, is_exact
+from verify.base.numbers import Array, is_exact
 from verify.engines.base import Stretch
 
 LONG = 200  # edges

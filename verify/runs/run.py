@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Bracket, Number
+from verify.base.numbers import Array, Bracket, Number
 from verify.mdp.core import MDP
 from verify.planning import Solution
 from verify.runs.brackets import Brackets

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Bracket, Number
+from verify.base.numbers import Array, Bracket, Number
 from verify.engines.base import Stretch
 from verify.runs.instrument import borrowed
 from verify.runs.packed import Packed

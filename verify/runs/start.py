@@ -8,6 +8,7 @@ import numpy as np
 from verify.agents.agent import optimistic_model
 from verify.agents.load import AgentKind, AgentSpec, load_agent
 from verify.agents.setting import Parameters, Setting
+from verify.arithmetic.judgement import current
 from verify.base.errors import AgentError
 from verify.base.options import whole
 from verify.claims.paper import Paper
@@ -41,6 +42,8 @@ def run(
     kind = load_agent(agent, paper)
     if not isinstance(mdp, MDP):
         mdp = load_mdp(str(mdp), episodes=usual_episodes(horizon))
+    if not mdp.arithmetic.is_sure:  # This matters if a claim that is being judged has called us.
+        current().trusted[f"the floats of verify.run on {mdp.name}"] = None
     if kind.is_plain or horizon is not None:
         from verify.runs.stepwise.start import play, recipe_for
 
@@ -67,11 +70,12 @@ def launch(
     start = drawn if start is None else start
     if setting.vmax:
         walker = engine_kind(engine)(mdp.P.floats(), setting.m, rng)
-        agent = kind(setting)
-        if setting.reading and (view := setting.paper.readings[setting.reading].view):
-            agent = view(agent)
-        margin = margin_for(setting) if margin is None else margin
-        trace = Driver(mdp, agent, walker, start, steps, margin).trace(size)
+        with setting.arithmetic.following(kind.cls, setting.paper):
+            agent = kind(setting)
+            if setting.reading and (view := setting.paper.readings[setting.reading].view):
+                agent = view(agent)
+            margin = margin_for(setting) if margin is None else margin
+            trace = Driver(mdp, agent, walker, start, steps, margin).trace(size)
     else:
         trace = _nothing_to_learn(setting, start)
     return Run(

@@ -17,9 +17,10 @@ import numpy as np
 from verify.agents.model import Model, with_row
 from verify.agents.samples import Batch
 from verify.agents.setting import NUMBERS, Setting
-from verify.base.arithmetic import Array, Number, count_type
+from verify.arithmetic.numbers import Ball, middle
 from verify.base.errors import InputError
 from verify.base.files import FORMAT, check_format, write_bytes
+from verify.base.numbers import Array, Number, count_type
 from verify.base.ownership import require_replaceable
 from verify.claims.built_in import built_in_paper, paper_modules
 from verify.claims.paper import Paper, Reading
@@ -202,8 +203,10 @@ def _checksum(document: dict[str, Any]) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """Fractions are written in hexadecimal, which has no limit on its digits."""
-    return f"{value.numerator:x}/{value.denominator:x}" if isinstance(value, Fraction) else value.tolist()
+    """Fractions are written in hexadecimal, which has no limit on its digits. A ball leaves its centre."""
+    if not isinstance(value, Fraction | Ball):
+        return value.tolist()
+    return "{:x}/{:x}".format(*middle(value).as_integer_ratio())
 
 
 def _fraction(text: Any) -> Number:

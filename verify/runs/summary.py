@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Bracket
 from verify.base.files import plain
+from verify.base.numbers import Array, Bracket
 from verify.base.tables import html_table
 from verify.base.text import short
 from verify.runs.instrument import labels

@@ -7,9 +7,9 @@ import numpy as np
 
 from verify.agents.samples import Batch, Transitions
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, count_type, is_exact
 from verify.base.compiled import compiled
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array, count_type, is_exact
 from verify.engines.base import Stretch
 from verify.mdp.core import MDP
 
@@ -46,7 +46,7 @@ class Tally:
         counts, mean = self._batches[back, edges], self._R[x, a]
         if self._learned:
             reward = self._reward[edges]
-            weights = counts.astype(object if is_exact(reward) else float)
+            weights = counts.astype(reward.dtype)
             mean = reward[0] + weights @ (reward - reward[0]) / weights.sum()
         return Batch(self._P.succ[edges], counts, mean)
 

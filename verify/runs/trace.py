@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from verify.agents.model import Model, numbers_in
 from verify.agents.samples import Batch
-from verify.base.arithmetic import Array, row_max
+from verify.base.numbers import Array, row_max
 from verify.engines.base import Stretch
 from verify.runs.packed import Packed
 

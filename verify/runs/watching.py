@@ -3,7 +3,7 @@
 import numpy as np
 
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.runs.instrument import instruments_of
 from verify.runs.tally import Tally
 from verify.runs.trace import Belief, Watched

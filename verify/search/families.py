@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 
 from msgspec import Struct
 
-from verify.base.arithmetic import to_float
+from verify.base.numbers import to_float
 from verify.claims.comparison import NO_RATIO
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
 from verify.claims.space import Limit
-from verify.domains.rounding import in_fractions
+from verify.domains.rounding import in_checked_numbers
 from verify.search.climb import Candidate, Climber
 from verify.search.growth import LEAST_SLOPE, grows_as_a_power, slope, tracks_ceiling
 from verify.search.tries import Tried, Tries
@@ -135,7 +135,7 @@ class Families:
         ceilings = [to_float(w.ceiling) for w in worsts], [tried.attempt.ceiling for tried in tries]
         if any(tracks_ceiling(measured, each) for each in ceilings):
             return None
-        if not self._survives_fractions(tries[-1]) or self._is_matched_nearer(family, tries):
+        if not self._survives_checking(tries[-1]) or self._is_matched_nearer(family, tries):
             return None
         name = NAMES.get(family.limit.variable, family.limit.variable)
         name = name if family.limit.is_large or name != family.limit.variable else f"1/{name}"
@@ -171,9 +171,9 @@ class Families:
         tries.sort(key=lambda tried: tried.outcome.closeness if tried else -math.inf)
         return tries[len(tries) // 2]
 
-    def _survives_fractions(self, tried: Tried) -> bool:
+    def _survives_checking(self, tried: Tried) -> bool:
         """A ratio may grow only because a tiny bound is divided into the rounding of what is measured."""
-        exact, worst = in_fractions(tried.attempt, 4 * self._tries.cap).outcome, tried.outcome.worst
+        exact, worst = in_checked_numbers(tried.attempt, 4 * self._tries.cap).outcome, tried.outcome.worst
         if exact.state == "held":
             return exact.closeness > tried.outcome.closeness - (1 if tried.attempt.ran else 0.1)
         return exact.state != "unmet" and bool(worst and worst.low > 1e-9 * tried.attempt.unit)

@@ -42,7 +42,7 @@ class Leads:
             return Candidate(tried, min(tried.outcome.closeness, 0) - 50)
         if (margin := _margin(tried)) > 0:
             small = shrink(self._tries, tried, self._still_likely, SHRINKING * self._tries.budget)
-            if self._tries.exactly(small).outcome.state == "violated":
+            if (small := self._tries.exactly(small)).outcome.state == "violated":
                 raise Found(small)
         return Candidate(tried, -math.log1p(abs(margin)))
 

@@ -16,7 +16,7 @@ class Found(Exception):
 class Pathwise:
     def __init__(self, tries: Tries) -> None:
         self._tries, self.climber = tries, Climber(tries, self._judge)
-        self.doubtful: list[Tried] = []  # violated in floats, but fractions could not say
+        self.doubtful: list[Tried] = []  # violated in floats, but checked numbers could not say
 
     def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
         tried = self._tries(scenario)
@@ -25,7 +25,7 @@ class Pathwise:
         return Candidate(tried, tried.outcome.closeness)
 
     def _confirmed(self, tried: Tried) -> Tried:
-        """Raise ``Found`` if fractions agree. They are quicker on a small case, so it is shrunk first."""
+        """Raise ``Found`` if checked numbers agree. It is shrunk first, which makes them quicker."""
         tries, wide = self._tries, is_wide(tried.attempt, tried.outcome)
         if not tries.repeats(tried):
             raise Found(tried)  # The search reports this as an error in the claim.
@@ -42,7 +42,7 @@ class Pathwise:
         for suspect in dict.fromkeys([small, tried]):
             exact = tries.exactly(suspect)
             if exact.outcome.state == "violated":
-                raise Found(suspect)
+                raise Found(exact)
             if exact.outcome.state in ("straddles", "error"):
                 self.doubtful.append(suspect)
         if len(self.doubtful) >= 2:

@@ -12,10 +12,12 @@ from verify.base.seeds import derived_seed
 from verify.base.text import listed
 from verify.claims.claim import Claim
 from verify.claims.comparison import NO_RATIO
+from verify.claims.outcome import Observation
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
-from verify.claims.trial import Observation, observe
+from verify.claims.trial import observe
 from verify.domains import domain_of
+from verify.search.blind import Blind
 from verify.search.chance import Sampling, is_chancy
 from verify.search.climb import Climber
 from verify.search.families import Divergence
@@ -75,6 +77,8 @@ def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Search
             _climb(tries, method)
         if claim.up_to:
             result.divergence = method.find(starts)
+        elif not (method.doubtful or tries.tally.errors):
+            Blind(tries, method.climber.peaks).look()
         suspects = getattr(method, "doubtful", [])
     except Found as found:
         suspects = list(found.args)

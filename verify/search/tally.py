@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from msgspec import Struct, field
 
 from verify.claims.domain import Attempt
-from verify.claims.trial import Observation, Outcome, observe
+from verify.claims.outcome import Observation, Outcome
+from verify.claims.trial import observe
 
 KEPT = 60  # from this many to twice as many cases are kept for a figure, evenly spread over the search
 
@@ -20,7 +21,7 @@ class Counts(Struct):
     ranges: dict[str, list[float]] = {}  # of the cases that met the premises
     kept: list[Observation] = []
     worst: Observation | None = None
-    doubts: list[str] = []
+    doubts: list[Observation] = []  # one for each reason
     stride: int = 1
 
     def add(self, attempt: Attempt, outcome: Outcome) -> None:
@@ -32,8 +33,12 @@ class Counts(Struct):
         self.met += 1
         self.held += outcome.state == "held"
         widen(self.ranges, attempt.variables())
-        if outcome.state == "straddles" and outcome.reason and outcome.reason not in self.doubts:
-            self.doubts.append(outcome.reason)
+        if (
+            outcome.state == "straddles"
+            and outcome.reason
+            and all(outcome.reason != d.reason for d in self.doubts)
+        ):
+            self.doubts.append(observe(attempt, outcome))
         if outcome.state == "held" and (
             not self.worst or (outcome.worst.ratio or 0) > (self.worst.ratio or 0)
         ):

@@ -1,6 +1,7 @@
 """Try cases for one search: count their work, settle their rounding, and keep a tally for the report."""
 
 import gc
+import math
 import tracemalloc
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,23 +10,28 @@ from dataclasses import dataclass, replace
 from functools import _lru_cache_wrapper
 from random import Random
 
+from verify.arithmetic.arithmetics import CHECKED
 from verify.base.user_code import is_claims_file
 from verify.base.work import SECOND, Meter, TooCostly
 from verify.claims.domain import Attempt, NeedsInstruments
+from verify.claims.outcome import UNMET, Outcome
 from verify.claims.questions.numbers import Integer
+from verify.claims.questions.question import Pick
 from verify.claims.questions.scales import LARGEST
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
-from verify.claims.trial import UNMET, Outcome, trial
+from verify.claims.trial import trial
 from verify.domains import attempt, domain_of
-from verify.domains.rounding import is_wide, needs_fractions, settle
+from verify.domains.rounding import is_wide, needs_checking, settle, within_means
 from verify.search.tally import Tally
 
 OVERHEAD = 110  # the work of a try, before its claim does anything
 ROOM = 10**6  # of a run's trace: about 5,000 records
 FIRST_REACH = 1000  # of a whole number, until larger ones are seen to be cheap
+FURTHEST = 10**4000  # of one that has proved cheap, in checked numbers
 MOST_BYTES = 400_000  # that a try may take, for a whole number to go further
 EXACT_SHARE = 0.3  # of the work, that may go to telling rounding from violations
+MOST_UNSURE = 100
 OUTSIDE = Outcome("skipped", closeness=2 * UNMET)  # the case is not of this search, or is beyond its means
 
 
@@ -55,6 +61,8 @@ class Tries:
         self._bare = space.shared is None  # until the claim is seen to need its instruments
         self._probed: set[tuple[str, float]] = set()
         self._spent_exactly, self._noise = 0.0, 0.0  # the largest excess that has turned out to be rounding
+        self.unsure: list[Tried] = []  # a sample of the cases that floats could not judge
+        self._unsure_seen, self._sampler = 0, Random(0)
         _clear_claims_caches()
 
     def __call__(self, scenario: Scenario, counted: bool = True) -> Tried:
@@ -66,12 +74,15 @@ class Tries:
             tried = self._with_instruments(tried.scenario)
         self.space.note(tried.attempt, tried.outcome, tried.work)
         self._reach_further(tried)
-        if needs_fractions(tried.attempt, tried.outcome) or self._may_be_noise(tried):
+        if needs_checking(tried.attempt, tried.outcome) or self._may_be_noise(tried):
             if self._is_worth_settling(tried):
                 tried = self.exactly(tried)
             else:
-                self.tally.skipped.setdefault("floats could not judge it, and no work was left for fractions")
+                self.tally.skipped.setdefault("floats could not judge it, and no work was left to check it")
+                self._keep_unsure(replace(tried, outcome=replace(tried.outcome, gap=-1.0)))
                 tried = replace(tried, outcome=OUTSIDE)
+        elif counted and tried.outcome.is_blind:
+            self._keep_unsure(tried)
         if counted and tried.outcome is not OUTSIDE:
             self.tally.add(tried.attempt, tried.outcome)
         return tried
@@ -86,25 +97,61 @@ class Tries:
             self.budget = budget
 
     def exactly(self, tried: Tried) -> Tried:
-        """The same try, with the outcome that fractions give."""
-        _, outcome, work = settle(tried.attempt, tried.outcome, 4 * self.cap)
+        """The same try, with the outcome that checked numbers give."""
+        judged, outcome, work, is_beyond = settle(tried.attempt, tried.outcome, 4 * self.cap)
         self.spent, self._spent_exactly = self.spent + work, self._spent_exactly + work
-        if tried.outcome.state == "violated" and outcome.state != "violated":
+        if outcome.state == "violated":  # Its answers are those that a witness will hold.
+            return replace(
+                tried, outcome=outcome, scenario=replace(tried.scenario, choices=judged.as_scenario().picks)
+            )
+        if tried.outcome.state == "violated" and tried.outcome.excess < math.inf:
             self._noise = max(self._noise, tried.outcome.excess / tried.attempt.unit)
-        if outcome.state == "skipped" or (outcome.state == "straddles" and "too large" in outcome.reason):
-            outcome = outcome if is_wide(tried.attempt, tried.outcome) else OUTSIDE
+        if is_beyond and not is_wide(tried.attempt, tried.outcome):
+            self.tally.skipped.setdefault(outcome.reason)
+            outcome = OUTSIDE
         return replace(tried, outcome=outcome)
+
+    def checked(self, scenario: Scenario, counted: bool = True) -> Tried:
+        """Try a case in checked numbers alone."""
+        if self.spent >= self.budget:
+            raise Spent
+        this = attempt(self.space.claim, replace(scenario, room=ROOM, bare=False), CHECKED)
+        this.reach = defaultdict(
+            lambda: FIRST_REACH,
+            {name: far if far < LARGEST else FURTHEST for name, far in self._reach.items()},
+        )
+        _, outcome, work, _ = within_means(this, min(self.cap, self.budget - self.spent))
+        self.spent += (work := work + 5 * OVERHEAD)
+        if outcome.state in ("error", "skipped", "straddles") or not self.space.admits(this):
+            outcome = OUTSIDE
+        if counted and outcome.state == "held":
+            self.tally.add(this, outcome)
+        return Tried(replace(scenario, choices=this.as_scenario().picks), this, outcome, work)
+
+    def may_go_far(self, pick: Pick) -> bool:
+        """A whole number may, once it has been seen to be no loop's length and no array's."""
+        return not isinstance(pick.question, Integer) or self._reach[pick.name] >= LARGEST
 
     def repeats(self, tried: Tried) -> bool:
         """Whether the case gives the same result again, as it must unless the claim has a memory or a die."""
+        if tried.attempt.arithmetic.is_sure:  # Its confirmation will try it again.
+            return True
         first, second = (self._in_floats(tried.scenario).outcome for _ in range(2))
-        may_be_settled = first.state == "violated" or first.is_arithmetic_error
+        may_be_settled = first.state == "violated" or first.may_be_rounding
         return first == second and (first.state == tried.outcome.state or may_be_settled)
+
+    def _keep_unsure(self, tried: Tried) -> None:
+        """Each has the same chance to be among those that are kept."""
+        self._unsure_seen += 1
+        if len(self.unsure) < MOST_UNSURE:
+            self.unsure.insert(self._sampler.randint(0, len(self.unsure)), tried)
+        elif (place := self._sampler.randrange(self._unsure_seen)) < MOST_UNSURE:
+            self.unsure[place] = tried
 
     def _in_floats(self, scenario: Scenario) -> Tried:
         claim = self.space.claim
         this = domain_of(claim).attempt(claim, scenario, shared=self.space.shared)
-        this.answers.reach, outcome, is_too_costly = self._reach, OUTSIDE, False
+        this.reach, outcome, is_too_costly = self._reach, OUTSIDE, False
         try:
             with Meter(claim.check, self.cap) as meter:
                 if this.suits() and (not this.has_setting or self.space.admits(this)):

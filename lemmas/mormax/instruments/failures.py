@@ -41,14 +41,14 @@ class Failures(Instrument):
         """|(P̂ − P)·V| for a batch that F looks at. Each sample that it lacks is replaced by P."""
         s, batch, V = self.run.setting, watched.batch, watched.belief.V
         if batch is None:
-            return 0 * s.vmax
+            return 0
         row = self.run.mdp.P.row(watched.x, watched.a)
         return abs((batch @ V - np.array(list(row.values())) @ V[list(row)]) * batch.size / s.m)
 
     def optimal_miss(self, belief: Belief) -> Number:
         """The largest |(P̂_t − P)·V*| of a known pair."""
         miss = abs(self.run.miss(belief, self.run.optimal.V))
-        return miss[belief.known].max(initial=0 * self.run.setting.vmax)
+        return miss[belief.known].max(initial=0)
 
     @cached_property
     def F(self) -> bool | None:

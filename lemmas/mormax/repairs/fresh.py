@@ -1,10 +1,10 @@
 """Our theorem for ``mormax-fresh``, step by step as proof.md has it. None of this is the paper's."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
+from math import exp, inf
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from lemmas.mormax.examples import RARE_STATE, RETURN_COIN, TIGHT_CYCLE, UNLUCKY
 from lemmas.mormax.history import History, affordable_depth, any_history
 from lemmas.mormax.models import beliefs
 from lemmas.mormax.repairs.fresh_agent import MormaxFresh, most_adoptions
-from verify import MDP, Array, Case, Checks, Number, Run, Setting, Span, at_most, claim, example, exp, require
+from verify import MDP, Array, Case, Checks, Number, Run, Setting, Span, at_most, claim, example, require
 
 ours = partial(claim, agent="mormax-fresh", ours=True, source="our proof")
 RARE_DOORS = example("rare-doors:n=6,k=3,q=1.1e-4", gamma=0.9, epsilon=0.01, shows="the theorem's rate")
@@ -103,7 +103,7 @@ def sum_of_residuals(case: Case) -> Checks:
     def within(span: Span) -> Number:
         c = residuals(case.mdp, s, span.belief.Q)
         taken = c > s.tolerance
-        return math.inf if span.count(taken) == math.inf else (c[taken] * span.visits[taken]).sum()
+        return inf if span.count(taken) == inf else (c[taken] * span.visits[taken]).sum()
 
     yield at_most(run.total(within), 2 * s.m * s.N * s.K * s.vmax)
 
@@ -116,7 +116,7 @@ def drops(case: Case) -> Checks:
     """
     run, s = case.run, case.setting
     before = {new: old for old, new in pairwise(run.beliefs)}
-    total = 0 * s.vmax
+    total = 0
     for update in (update for update in run.updates if update.accepted):
         fall = (before[update.after].V - update.after.V)[update.batch.succ]
         yield at_most(0, fall, scale=s.vmax, where=f"0 against a drop at t = {update.t:,}")
@@ -165,7 +165,7 @@ def supermartingale(case: Case) -> Checks:
     require(discount > 0, "γ < 1")
     W, p = np.array([case.real(0, 2 / discount) for _ in range(n)]), case.simplex(n)
     theta = discount**2 / 2
-    yield at_most(1 - exp(-theta * (1 - discount / 2) * (p @ W)), 1 - p @ exp(-theta * W), scale=1)
+    yield at_most(1 - exp(-theta * (1 - discount / 2) * (p @ W)), 1 - p @ np.exp(-theta * W))
 
 
 @ours(

@@ -4,10 +4,12 @@ A batch is an *attempt* if it is the pair's first, or if the model has changed s
 batch began. At the end of an attempt the row is adopted exactly when it lowers Q(x, a) by γε₂ or more.
 """
 
+from math import log
+
 import numpy as np
 
 from lemmas.mormax.constants import eps2, make_sense
-from verify import Agent, Array, Event, Number, Setting, log, require
+from verify import Agent, Array, Event, Number, Setting, require
 
 
 def most_adoptions(s: Setting) -> Number:

@@ -1,10 +1,12 @@
 """What we expect of Mormax as it is printed."""
 
+from math import log
+
 from lemmas.mormax.examples import RARE_STATE
 from lemmas.mormax.models import require_standard_vmax
 from lemmas.mormax.repairs.fresh import RARE_DOORS
 from lemmas.mormax.repairs.fresh_agent import most_mistakes
-from verify import Case, Checks, at_most, claim, log, require
+from verify import Case, Checks, at_most, claim, require
 
 
 @claim(

@@ -4,6 +4,7 @@ from fractions import Fraction as F
 import pytest
 
 import verify
+from verify.arithmetic.arithmetics import CHECKED
 from verify.audits.loading import built_in_claims
 from verify.claims.scenario import Scenario
 from verify.claims.trial import trial
@@ -34,9 +35,7 @@ WORKED_OUT = {
 
 def outcome(id, mdp, parameters, answers):
     scenario = verify.example(mdp, **parameters) if mdp else Scenario(parameters=parameters)
-    return trial(
-        attempt(CLAIMS[id], replace(scenario, choices=tuple(answers), picks_samples=True), exact=True)
-    )
+    return trial(attempt(CLAIMS[id], replace(scenario, choices=tuple(answers), picks_samples=True), CHECKED))
 
 
 @pytest.mark.parametrize("id", ENTRIES)

@@ -11,6 +11,7 @@ import verify
 from lemmas.mormax import examples, lemma_2, paper
 from lemmas.mormax._first_release import old_eq_7
 from tests.lemmas.mormax.known import REFUTED
+from verify.arithmetic.arithmetics import CHECKED
 from verify.audits.loading import load_claims
 from verify.claims.trial import trial
 from verify.domains import attempt
@@ -21,7 +22,7 @@ CLAIMS = {claim.id: claim for claim in load_claims("lemmas")}
 
 def worst(id, scenario, **parameters):
     scenario = replace(scenario, parameters=scenario.parameters | parameters)
-    return trial(attempt(CLAIMS[id], scenario, exact=True)).worst
+    return trial(attempt(CLAIMS[id], scenario, CHECKED)).worst
 
 
 @pytest.mark.parametrize("id", REFUTED)
@@ -76,7 +77,7 @@ def test_a_pair_leaves_the_nice_set_and_enters_it_again(case):
 )
 def test_these_fail_only_on_another_reading_than_the_papers(id, case, reading):
     assert worst(id, case, reading=reading).state == "violated"
-    assert trial(attempt(CLAIMS[id], case, exact=True)).state in ("held", "unmet")
+    assert trial(attempt(CLAIMS[id], case, CHECKED)).state in ("held", "unmet")
 
 
 def test_eq_4_turns_on_line_19():

@@ -8,6 +8,7 @@ import verify
 from lemmas.mormax.keep_agent import MormaxKeep
 from verify.agents.library import delayed_q
 from verify.agents.library.rmax import RMax
+from verify.arithmetic.arithmetics import CHECKED, FLOATS
 from verify.audits.loading import load_claims
 from verify.claims.trial import trial
 from verify.domains import attempt
@@ -17,7 +18,11 @@ CLAIMS = {claim.id: claim for claim in load_claims("lemmas.rivals")}
 
 def state(id, agent=None, mdp="chain:n=3", exact=False, **parameters):
     claim = replace(CLAIMS[id], agent=agent or CLAIMS[id].agent)
-    return trial(attempt(claim, verify.example(mdp, gamma=0.5, epsilon=0.1, **parameters), exact)).state
+    return trial(
+        attempt(
+            claim, verify.example(mdp, gamma=0.5, epsilon=0.1, **parameters), CHECKED if exact else FLOATS
+        )
+    ).state
 
 
 @pytest.mark.parametrize("id", CLAIMS)

@@ -25,7 +25,7 @@ class Listing:
     def update(self, h, x, a, r, y):
         H = self.H
         t = self.N[h, x, a] = self.N[h, x, a] + 1
-        b, alpha = self.c * sqrt(H**3 * self.iota / t), (H + 1) / (H + t)
+        b, alpha = self.c * sqrt(H**3 * self.iota / t), Fraction(H + 1, H + t)
         later = self.V[h + 1, y] if h + 1 < H else 0
         self.Q[h, x, a] = (1 - alpha) * self.Q[h, x, a] + alpha * (r + later + b)
         self.V[h, x] = min(H, max(self.Q[h, x, other] for other in range(self.K)))

@@ -1,7 +1,7 @@
 """Check the options in an agent's spec."""
 
-from verify.base.arithmetic import Number
 from verify.base.errors import InputError
+from verify.base.numbers import Number
 
 LARGEST = 1e30  # far past any use, and far from overflow
 

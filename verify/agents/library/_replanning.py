@@ -9,10 +9,10 @@ from verify.agents.agent import Agent
 from verify.agents.library.rmax import RMax
 from verify.agents.samples import Event
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Number
+from verify.arithmetic.public import log
 from verify.base.compiled import compiled
 from verify.base.errors import InputError
-from verify.base.functions import log
+from verify.base.numbers import Array, Number
 
 
 def hoeffding(s: Setting) -> float:

@@ -10,8 +10,8 @@ from verify.agents.agent import Agent
 from verify.agents.library._bounds import near_escapes, require_premises
 from verify.agents.samples import Event
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Number, count_type
-from verify.base.functions import log
+from verify.arithmetic.public import log
+from verify.base.numbers import Array, Number, count_type
 
 
 def eps1(s: Setting) -> Number:

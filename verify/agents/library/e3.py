@@ -15,8 +15,8 @@ from verify.agents.library.rmax import samples_for
 from verify.agents.model import Model
 from verify.agents.samples import Batch, Event
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Number, count_type
 from verify.base.errors import InputError
+from verify.base.numbers import Array, Number, count_type
 from verify.planning import solve
 
 

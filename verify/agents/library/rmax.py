@@ -7,8 +7,8 @@ from verify.agents.agent import Agent
 from verify.agents.library._bounds import near_escapes, require_premises
 from verify.agents.samples import Event
 from verify.agents.setting import Setting
-from verify.base.arithmetic import Array, Number
-from verify.base.functions import log
+from verify.arithmetic.public import log
+from verify.base.numbers import Array, Number
 
 
 def radius(s: Setting) -> Number:

@@ -25,7 +25,7 @@ class Answers:
                 self._by_name[pick.name].append(pick)
         self._asked = Counter[str]()
         self.made: list[Pick] = []
-        self.reach: Mapping[str, int] | None = None  # the furthest that the search takes each whole number
+        self.reach: Mapping[str, int] | None = None  # as the attempt has it
 
     @cached_property
     def rng(self) -> Random:
@@ -46,6 +46,11 @@ class Answers:
             raise RuntimeError(
                 'ask for each "for every" value before the first case.sample, so that none depends on it'
             )
+
+    @property
+    def are_listed(self) -> bool:
+        """Whether they come from a witness's list."""
+        return bool(self._given) and not self._by_name
 
     def stored(self) -> list[Any]:
         return [pick.question.stored(pick.answer) for pick in self.made]

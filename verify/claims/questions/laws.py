@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.claims.questions.scales import SMALLEST, log_uniform, rounder, step, tiny
 
 

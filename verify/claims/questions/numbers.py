@@ -1,13 +1,15 @@
 """Questions whose answer is one number."""
 
 import math
+import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from random import Random
 from typing import Any
 
-from verify.base.arithmetic import Number, rational, read_fraction
-from verify.base.whole import Whole
+from verify.arithmetic.arithmetics import CHECKED, Arithmetic
+from verify.arithmetic.numbers import middle
+from verify.base.numbers import Number, rational, read_fraction, to_float
 from verify.claims.comparison import require
 from verify.claims.questions.question import OutOfRange, Question
 from verify.claims.questions.scales import HUGE, LARGEST, SMALLEST, log_uniform, rounder, step, tiny
@@ -20,7 +22,7 @@ class Real(Question):
         if low != low or high != high:
             raise FloatingPointError("an end of a range is NaN")
         require(low <= high and low < math.inf and high > -math.inf, "a range that is not empty")
-        self._ends, low, high = (low, high), float(low), float(high)
+        self._ends, low, high = (low, high), _as_float(low), _as_float(high)
         self.unbounded = math.isinf(high - low)
         self.low = low if low > -math.inf else min(0, high) - LARGEST
         self.high = high if high < math.inf else max(0, low) + LARGEST
@@ -53,16 +55,11 @@ class Real(Question):
         share = (answer - earlier.low) / (earlier.high - earlier.low)
         return self._within(self.low * (1 - share) + self.high * share)
 
-    def value(self, answer: Number, exact: bool) -> Number:
-        if not exact:
-            return float(min(max(answer, self._ends[0]), self._ends[1]))
-        low, high = (end if abs(end) == math.inf else rational(end) for end in self._ends)
-        if isinstance(answer, float) and answer in (float(low), float(high)):
-            return low if answer == float(low) else high
-        return min(max(rational(answer), low), high)
+    def value(self, answer: Number, arithmetic: Arithmetic) -> Number:
+        return arithmetic.within(answer, *self._ends)
 
     def stored(self, answer: Number) -> str:
-        return str(self.value(answer, exact=True))
+        return str(middle(CHECKED.within(answer, *map(_as_meant, self._ends))))
 
     def change(self, answer: Number, rng: Random) -> float:
         kind, anchor = rng.random(), self._anchor(answer) if rng.random() < 0.8 else rng.choice(self._anchors)
@@ -104,6 +101,13 @@ class Real(Question):
     def extremes(self, answer: Number) -> Iterator[float]:
         near = SMALLEST * self._unit
         return map(self._within, (self.low, self.high, self.low + near, self.high - near))
+
+    def far(self, decades: int) -> Iterator[Fraction]:
+        low, high = map(_as_meant, self._ends)
+        near = [
+            rational(anchor) + side * Fraction(1, 10**decades) for anchor in self._anchors for side in (1, -1)
+        ]
+        return (x for x in (Fraction(10**decades), -Fraction(10**decades), *near) if low < x < high)
 
     def _anchor(self, x: Number) -> float:
         if self._is_wide and x < self.high * 0.9:
@@ -152,9 +156,6 @@ class Integer(Question):
         """The nearest answer that is no further than ``reach`` from the simplest."""
         return min(max(answer, self._home - reach), self._home + reach)
 
-    def value(self, answer: int, exact: bool) -> int:
-        return Whole(answer) if exact else answer
-
     def change(self, answer: int, rng: Random) -> int:
         kind = rng.random()
         if kind < 0.15:
@@ -186,5 +187,25 @@ class Integer(Question):
     def extremes(self, answer: int) -> Iterator[int]:
         return iter((self.low, self.high))
 
+    def far(self, decades: int) -> Iterator[int]:
+        low, high = self._ends
+        return (
+            x for x in (min(10**decades, high), max(-(10**decades), low)) if abs(x - self._home) > LARGEST
+        )
+
     def _within(self, x: int) -> int:
         return min(max(x, self.low), self.high)
+
+
+def _as_float(end: Number) -> float:
+    """A finite end stays finite."""
+    return (
+        to_float(end)
+        if abs(end) == math.inf
+        else min(max(to_float(end), -sys.float_info.max), sys.float_info.max)
+    )
+
+
+def _as_meant(end: Number) -> Number:
+    """An end in floats is only near the true one, to which the number is moved once it is judged."""
+    return rational(end) if isinstance(end, float) and math.isfinite(end) else end

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
 
+from verify.arithmetic.arithmetics import Arithmetic
+
 
 class OutOfRange(Exception):
     """A move has left the range that is searched."""
@@ -31,7 +33,7 @@ class Question(ABC):
     def simpler(self, answer: Any) -> Iterator[Any]:
         """Answers that are easier to check by hand, the simplest first."""
 
-    def value(self, answer: Any, exact: bool) -> Any:
+    def value(self, answer: Any, arithmetic: Arithmetic) -> Any:
         return answer
 
     def stored(self, answer: Any) -> Any:
@@ -51,6 +53,10 @@ class Question(ABC):
         return answer
 
     def extremes(self, answer: Any) -> Iterator[Any]:
+        return iter(())
+
+    def far(self, decades: int) -> Iterator[Any]:
+        """Answers that no climb reaches: this many decades out toward infinity, or in toward an end."""
         return iter(())
 
 

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 from random import Random
 from typing import Any
 
 import numpy as np
 from flint import arb
 
-from verify.base.arithmetic import Array, Number, is_exact, rationals, read_fraction
-from verify.base.functions import interval, precise
-from verify.base.whole import Whole
+from verify.arithmetic.arithmetics import CHECKED, Arithmetic
+from verify.arithmetic.judgement import Judgement, judging
+from verify.arithmetic.numbers import to_arb
+from verify.base.numbers import Array, Number, read_fraction
 from verify.base.work import spend
 from verify.claims.questions import laws
 from verify.claims.questions.question import OutOfRange, Question
@@ -36,12 +36,12 @@ class Simplex(Question):
             return self.draw(rng)
         return answer if len(answer) == self.n else laws.normalised(np.resize(answer, self.n).astype(float))
 
-    def value(self, answer: Array, exact: bool) -> Array:
-        p = rationals(answer) if exact else answer.astype(float)
+    def value(self, answer: Array, arithmetic: Arithmetic) -> Array:
+        p = arithmetic.parameters(answer)
         return p / p.sum()
 
     def stored(self, answer: Array) -> list[str]:
-        return list(map(str, self.value(answer, exact=True)))
+        return list(map(str, self.value(answer, CHECKED)))
 
     def change(self, answer: Array, rng: Random) -> Array:
         return laws.change_law(answer, rng)
@@ -99,9 +99,7 @@ class Counts(Question):
             np.resize(counts * (self.n / max(1, earlier.n) if kind < 0.75 else 1), len(self.p))
         )
 
-    def value(self, answer: list[int], exact: bool) -> Array:
-        if exact:
-            return np.array(list(map(Whole, answer)), dtype=object)
+    def value(self, answer: list[int], arithmetic: Arithmetic) -> Array:
         return np.array(answer, dtype=np.int64 if self.n < 2**31 else object)  # A product of two must fit.
 
     def change(self, answer: list[int], rng: Random) -> list[int]:
@@ -124,14 +122,14 @@ class Counts(Question):
             sure = (self._nearest(self.n * (np.arange(len(answer)) == i)) for i in np.flatnonzero(answer)[:4])
             yield from sure
 
-    @precise()
     def log_probability(self, answer: list[int]) -> float:
-        """Worked out in intervals, since the terms are huge and nearly cancel, and rounded down."""
-        exact = self._given if is_exact(self._given) else rationals(self._given)
-        p, total = exact / Fraction(exact.sum()), arb(self.n + 1).lgamma()
-        for count, chance in zip(answer, p, strict=True):
-            if count:
-                total += count * interval(chance).log() - arb(count + 1).lgamma()
+        """Worked out in balls, since the terms are huge and nearly cancel, and rounded down."""
+        with judging(Judgement()):
+            weights, total = CHECKED.array(self._given), arb(self.n + 1).lgamma()
+            p = weights / weights.sum()
+            for count, chance in zip(answer, p, strict=True):
+                if count:
+                    total += count * to_arb(chance).log() - arb(count + 1).lgamma()
         return 0.0 if np.count_nonzero(p) == 1 or not self.n else float(total.lower())
 
     @property

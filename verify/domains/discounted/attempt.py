@@ -55,6 +55,12 @@ class DiscountedAttempt(MDPAttempt):
     def unit(self) -> float:
         return float(self.setting.vmax) if self.has_setting else 1.0
 
+    @property
+    def axes(self) -> dict[tuple[int, ...], str]:
+        """With as many actions as states, a vector could be of either."""
+        N, K = self.setting.N, self.setting.K
+        return {(N, K): "state {}, action {}"} | ({} if N == K else {(N,): "state {}"})
+
     def case(self) -> DiscountedCase:
         return DiscountedCase(self)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.domains.mdps.case import MDPCase
 from verify.mdp.core import MDP
 from verify.runs.run import Run
@@ -22,13 +22,13 @@ class DiscountedCase(MDPCase):
 
     @property
     def run(self) -> Any:
-        run = self._attempt.run_with({})
+        run = self._attempt.run_to_read({})
         return self._own_run if isinstance(run, Run) and not self._attempt.claim.built_in else run
 
     @cached_property
     def _own_run(self) -> Run:
         """What instruments work out from the trace belongs to this copy alone."""
-        run = replace(self._attempt.run)
+        run = replace(self._attempt.run_to_read({}))
         _freeze(run.mdp.R, run.mdp.reward, run.mdp.start, run.optimal.V, run.optimal.Q)
         for belief in run.beliefs:
             _freeze(belief.Q, belief.V, belief.known, belief.policy, belief.model.R)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from verify.arithmetic.arithmetics import CHECKED, FLOATS, Arithmetic
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
 from verify.claims.scenario import Scenario
@@ -29,11 +30,15 @@ class Discounted(MDPDomain):
     )
 
     def attempt(
-        self, claim: Claim, scenario: Any, *, exact: bool = False, shared: dict[Any, Any] | None = None
+        self,
+        claim: Claim,
+        scenario: Any,
+        arithmetic: Arithmetic = FLOATS,
+        shared: dict[Any, Any] | None = None,
     ) -> Attempt:
         if (agent := agent_of(claim)) and agent.is_plain and not agent.is_episodic:
-            return OneLifeAttempt(claim, scenario, exact, agent)
-        return TracedAttempt(claim, scenario, exact, shared)
+            return OneLifeAttempt(claim, scenario, arithmetic, agent)
+        return TracedAttempt(claim, scenario, arithmetic, shared)
 
     def spaces(self, claim: Claim, base: Scenario) -> list[tuple[Space, float]]:
         """Each regime has a verdict, and so a search, of its own."""
@@ -46,10 +51,10 @@ class Discounted(MDPDomain):
         return [(DiscountedSpace(claim, base, regime), share) for regime, share in shares.items()]
 
     def replay(self, claim: Claim, scenario: Any, path: dict[str, Any]) -> Attempt:
-        exact = self.attempt(claim, scenario, exact=True)
+        checked = self.attempt(claim, scenario, CHECKED)
         return (
-            exact.following(path)
-            if isinstance(exact, OneLifeAttempt)
+            checked.following(path)
+            if isinstance(checked, OneLifeAttempt)
             else ScriptedAttempt(claim, scenario, path)
         )
 

@@ -12,11 +12,11 @@ from verify.agents.setting import TIES
 from verify.base.work import spend
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
+from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move
-from verify.claims.trial import Outcome
 from verify.domains.mdps import edits, larger, simpler
 from verify.domains.mdps.scenario import MDPScenario
 from verify.domains.mdps.shapes import draw_dice, draw_sketch, with_no_best_cycle

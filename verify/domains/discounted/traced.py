@@ -12,6 +12,7 @@ from scipy.special import rel_entr
 
 from verify.agents.load import AgentKind
 from verify.agents.setting import MAX_M, too_fine_for_floats
+from verify.arithmetic.arithmetics import CHECKED, FLOATS, Arithmetic
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.base.work import charges_itself, spend
@@ -34,7 +35,7 @@ from verify.runs.start import launch
 from verify.runs.store import stretch_from_json, stretch_to_json
 
 FEW_UPDATES = 12  # a witness with no more than these shows the whole run
-EXACT_PATH = 10**8  # the most updates × N³ of a run in fractions
+EXACT_PATH = 10**8  # the most updates × N³ of a run in checked numbers
 
 
 class BareRun(Run):
@@ -49,10 +50,19 @@ class BareRun(Run):
 
 class TracedAttempt(DiscountedAttempt):
     def __init__(
-        self, claim: Claim, scenario: MDPScenario, exact: bool = False, shared: dict[Any, Any] | None = None
+        self,
+        claim: Claim,
+        scenario: MDPScenario,
+        arithmetic: Arithmetic = FLOATS,
+        shared: dict[Any, Any] | None = None,
     ) -> None:
-        super().__init__(claim, scenario, exact, agent_of(claim))
-        self._shared = {} if shared is None else shared
+        super().__init__(claim, scenario, arithmetic, agent_of(claim))
+        if shared is not None:
+            self._shared: dict[Any, Any] = shared
+
+    def start_again(self) -> None:
+        super().start_again()
+        self._shared = {}
         self._run: Run | None = None
 
     @property
@@ -73,7 +83,7 @@ class TracedAttempt(DiscountedAttempt):
     @charges_itself
     def _launch(self, agent: AgentKind) -> Run:
         scenario = self.scenario
-        # The search may climb through false ties, since a path that it finds is confirmed in fractions.
+        # The search may climb through false ties, since a path that it finds is confirmed in checked numbers.
         too_fine = too_fine_for_floats(self.setting, allow_false_ties=self.mdp.name == "search")
         if why := too_fine or (self.setting.m > MAX_M and f"m is above {MAX_M:.0e}"):
             raise Beyond(why)
@@ -179,10 +189,10 @@ class GivenRun(TracedAttempt):
 
 
 class ScriptedAttempt(TracedAttempt):
-    """An attempt in fractions, whose run follows a witness's script."""
+    """An attempt in checked numbers, whose run follows a witness's script."""
 
     def __init__(self, claim: Claim, scenario: MDPScenario, path: dict[str, Any]) -> None:
-        super().__init__(claim, replace(scenario, picks_samples=True), exact=True)
+        super().__init__(claim, replace(scenario, picks_samples=True), CHECKED)
         self._path = path
 
     def _launch(self, agent: AgentKind) -> Run:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import SMALLEST
 from verify.claims.space import near

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from verify.arithmetic.arithmetics import CHECKED, FLOATS, Arithmetic
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
 from verify.claims.scenario import Scenario
@@ -24,15 +25,19 @@ class Episodic(MDPDomain):
     )
 
     def attempt(
-        self, claim: Claim, scenario: Any, *, exact: bool = False, shared: dict[Any, Any] | None = None
+        self,
+        claim: Claim,
+        scenario: Any,
+        arithmetic: Arithmetic = FLOATS,
+        shared: dict[Any, Any] | None = None,
     ) -> EpisodicAttempt:
-        return EpisodicAttempt(claim, scenario, exact, agent_of(claim))
+        return EpisodicAttempt(claim, scenario, arithmetic, agent_of(claim))
 
     def spaces(self, claim: Claim, base: Scenario) -> list[tuple[Space, float]]:
         return [((GivenMDPSpace if isinstance(base, MDPScenario) else EpisodicSpace)(claim, base), 1)]
 
     def replay(self, claim: Claim, scenario: Any, path: dict[str, Any]) -> Attempt:
-        return self.attempt(claim, scenario, exact=True).following(path)
+        return self.attempt(claim, scenario, CHECKED).following(path)
 
     def bind(self, claim: Claim) -> Claim:
         return replace(claim, agent=agent_of(claim))

@@ -15,11 +15,11 @@ import numpy as np
 
 from verify.agents.episodic import USUAL_EPISODES, horizon_for
 from verify.base.work import spend
+from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move
-from verify.claims.trial import Outcome
 from verify.domains.episodic import contrast
 from verify.domains.mdps import edits, larger, simpler
 from verify.domains.mdps.scenario import MDPScenario

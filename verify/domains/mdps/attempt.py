@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from verify.agents.load import AgentKind
-from verify.base.arithmetic import Number, to_float
+from verify.arithmetic.arithmetics import Arithmetic
+from verify.arithmetic.judgement import current
 from verify.base.errors import InputError
+from verify.base.numbers import Number, to_float
 from verify.base.work import charges_itself, spend
 from verify.claims.claim import Claim
 from verify.claims.comparison import require
@@ -16,28 +18,45 @@ from verify.domains.mdps.others import altered, fitted
 from verify.domains.mdps.scenario import MDPScenario
 from verify.mdp.core import MDP
 
-EXACT_EDGES = 50_000  # the most in an MDP that is run in fractions
+EXACT_EDGES = 50_000  # the most in an MDP that is run in checked numbers
 
 
 class MDPAttempt(Attempt):
     scenario: MDPScenario
+    _borrowed: Any = None
     draw_counts = staticmethod(draw_counts)
 
-    def __init__(self, claim: Claim, scenario: MDPScenario, exact: bool, agent: AgentKind | None) -> None:
-        super().__init__(claim, scenario, exact)
+    def __init__(
+        self, claim: Claim, scenario: MDPScenario, arithmetic: Arithmetic, agent: AgentKind | None
+    ) -> None:
+        super().__init__(claim, scenario, arithmetic)
         self.agent = agent
 
     def start_again(self) -> None:
         super().start_again()
         self._others: list[MDP] = []
 
+    @property
+    def code(self) -> tuple[Any, ...]:
+        return *super().code, self.claim.paper, self.agent
+
     @abstractmethod
     def run_with(self, options: dict[str, Any]) -> Any:
         """The run of the agent, given these options."""
 
+    def borrow_run(self, other: Any) -> None:
+        self._borrowed = other._run
+
+    def run_to_read(self, options: dict[str, Any]) -> Any:
+        """Its own run, or one that it has borrowed and whose floats it then trusts."""
+        if self._borrowed is None:
+            return self.run_with(options)
+        current().trusted["the floats of the run"] = None
+        return self._borrowed
+
     @property
     def given_mdp(self) -> MDP:
-        return self.scenario.mdp.exact() if self.exact else self.scenario.mdp.floats()
+        return self.arithmetic.of(self.scenario.mdp)
 
     def named_agent(self) -> AgentKind:
         if self.agent is None:

@@ -15,11 +15,11 @@ class MDPCase(Case):
     @property
     def run(self) -> Any:
         """It is made when it is first read."""
-        return self._attempt.run_with({})
+        return self._attempt.run_to_read({})
 
     def run_with(self, **options: Any) -> Any:
         """The run of a ``StepAgent`` or a ``DoublingAgent`` that is given these options."""
-        return self._attempt.run_with(options)
+        return self._attempt.run_to_read(options)
 
     def another_mdp(self) -> Any:
         """Any second MDP of the same sizes, with rewards from 0 to Rmax."""

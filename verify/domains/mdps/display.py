@@ -29,7 +29,7 @@ def differences(subject: str, other: MDP, mdp: MDP) -> Iterator[str]:
 
 
 def step_run_lines(run: StepRun, length: int) -> Iterator[str]:
-    """The path is known only in fractions. It is shown ``length`` steps to a line."""
+    """The path is known only in checked numbers. It is shown ``length`` steps to a line."""
     options = {key: x for key, x in run.recipe.options.items() if key not in run.recipe.kind.options}
     yield f"The agent is {run.agent}" + (f", with {assignments(options)}." if options else ".")
     if run.setting.exact and isinstance(player := run.played(), StepPlayer):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.claims.questions.laws import small_entries, with_largest_as_rest
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import SMALLEST

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from verify.base.arithmetic import Number, is_exact
+from verify.base.numbers import Number
 from verify.claims.questions.laws import change_law, normalised
 from verify.mdp.core import MDP
 
@@ -31,5 +31,5 @@ def fitted(other: MDP, first: MDP, rmax: Number) -> MDP:
     """In the first MDP's arithmetic, and with no reward above Rmax."""
     if other.R.shape != first.R.shape:
         raise ValueError("the second MDP is not of the size of the first")
-    other = other.exact() if is_exact(first.reward) else other.floats()
+    other = first.arithmetic.of(other)
     return replace(other, reward=np.minimum(other.reward, rmax))

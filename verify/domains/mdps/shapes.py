@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.claims.questions.laws import draw_law, normalised, uniform_on
 from verify.claims.questions.scales import tiny
 from verify.domains.mdps.sketch import Sketch

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.claims.questions.laws import simpler_laws, uniform_on
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import rounder

@@ -13,8 +13,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from verify.base.arithmetic import Array
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array
 from verify.claims.questions.laws import normalised
 from verify.claims.questions.question import OutOfRange
 from verify.domains.mdps.scenario import FirstBatches, MDPScenario

@@ -10,10 +10,10 @@ from typing import Any, ClassVar
 
 from verify.claims.claim import Claim
 from verify.claims.comparison import NO_RATIO
+from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move, Space
-from verify.claims.trial import Outcome
 from verify.domains.mdps import edits, larger, magnitudes
 from verify.domains.mdps.others import altered
 from verify.domains.mdps.scenario import MDPScenario

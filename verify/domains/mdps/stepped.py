@@ -13,7 +13,7 @@ from verify.runs.stepwise.player import Player, Recipe
 from verify.runs.stepwise.run import StepRun
 from verify.runs.stepwise.start import begin, engine_for
 
-EXACT_STEPS = 200_000  # the most that are taken one by one in fractions
+EXACT_STEPS = 200_000  # the most that are taken one by one in checked numbers
 
 
 class SteppedAttempt(MDPAttempt):
@@ -32,7 +32,9 @@ class SteppedAttempt(MDPAttempt):
         options = options | kind.options
         if self._run is None:
             self._run = begin(self._recipe(kind, options))
-            player = self._run.played() if self.exact else None  # A witness needs the whole path.
+            player = (
+                self._run.played() if self.arithmetic.is_sure else None
+            )  # A witness needs the whole path.
             if player and self.replayed and player.chance.used != len(self.replayed["script"]):
                 raise ValueError("the script goes on after the run has ended")
         elif self._run.recipe.options != options:
@@ -48,7 +50,7 @@ class SteppedAttempt(MDPAttempt):
         return Recipe(
             self.mdp, kind, self.setting, int(self.steps or 0), engine_for(kind, self.steps, scenario.engine),
             scenario.seed, options, {(x, a): dict(row) for x, a, row in scenario.first_batches},
-            self.replayed and self.replayed["script"],
+            self.replayed and self.replayed["script"], is_compared=not scenario.bare,
         )  # fmt: skip
 
     @property

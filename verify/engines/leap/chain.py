@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.compiling import entry, helper, inlined, kernel
 
 FOR_EVER = 1e60  # steps

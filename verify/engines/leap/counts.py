@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.compiling import kernel
 
 Count: TypeAlias = complex

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.compiling import inlined, kernel
 from verify.engines.xoshiro import advance
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from verify.base.arithmetic import Array
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array
 from verify.base.work import STEP, spend
 from verify.engines.base import Order, OutOfReach, Stretch
 from verify.engines.leap.chain import Chain, build_chain

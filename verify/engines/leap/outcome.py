@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import helper
 

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.compiling import entry, kernel
 from verify.engines.leap.counts import Count, add, less
 from verify.engines.leap.dice import Dice, normal, uniform

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from verify.base.arithmetic import Array
 from verify.base.errors import InputError
+from verify.base.numbers import Array
 from verify.mdp.build import Episodes, from_columns
 from verify.mdp.core import MDP
 from verify.mdp.limits import check_size

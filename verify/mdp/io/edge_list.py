@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from verify.base.arithmetic import Array
 from verify.base.errors import InputError
+from verify.base.numbers import Array
 from verify.mdp.build import Episodes, from_columns
 from verify.mdp.core import MDP
 from verify.mdp.io.header import COLUMNS, find_header

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from verify.base.arithmetic import FRACTION, Array, Number, is_exact, rational
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
+from verify.base.numbers import FRACTION, Array, Number, is_exact, rational
 from verify.mdp.core import MDP
 from verify.mdp.limits import MAX_REWARD, check_size
 

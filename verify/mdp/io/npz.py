@@ -12,8 +12,8 @@ import numpy as np
 from numpy.lib import format as npy
 from scipy import sparse
 
-from verify.base.arithmetic import Array
 from verify.base.errors import InputError
+from verify.base.numbers import Array
 from verify.mdp.build import Episodes
 from verify.mdp.core import MDP
 from verify.mdp.io.arrays import from_arrays

@@ -9,8 +9,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from verify.base.arithmetic import Array
 from verify.base.errors import InputError
+from verify.base.numbers import Array
 from verify.mdp.labels import meaning
 
 

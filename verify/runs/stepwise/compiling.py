@@ -3,6 +3,7 @@
 Each becomes a Numba ``jitclass`` with the same methods, whose fields are its numbers and its very arrays.
 """
 
+import operator
 import re
 import warnings
 from collections import namedtuple
@@ -10,21 +11,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
-from types import CellType, CodeType, FunctionType
+from types import CellType, FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit, typeof, types
 from numba.core import ir
+from numba.core.dispatcher import Dispatcher
 from numba.experimental import jitclass
 
-from verify.base.arithmetic import Array
-from verify.base.arrays import class_members, is_numeric
+from verify.agents.attributes import class_members, is_numeric
 from verify.base.compiled import compiled
 from verify.base.errors import InputError
+from verify.base.numbers import Array
+from verify.base.reaching import names_in
 from verify.base.user_code import is_claims_file, is_harness_file
 from verify.claims.paper import HasConstants
 from verify.runs.stepwise.functions import OURS
+from verify.runs.stepwise.guards import GUARDS, guarded
 from verify.runs.stepwise.uncounted import borrowed, copy_back, on_stack
 
 NOT_COMPILED = ("start",)
@@ -141,6 +145,7 @@ def _with_helpers(function: Any, helpers: dict[Any, Any]) -> FunctionType:
     """A copy of the function, in which each plain function that it calls is compiled too."""
 
     def usable(x: Any) -> Any:
+        x = x.py_func if isinstance(x, Dispatcher) else x  # The user's own is compiled again, with checks.
         is_plain = isinstance(x, FunctionType) and x not in OURS and not x.__module__.startswith("numba")
         if is_plain and x not in helpers:
             helpers[x] = x  # until it is ready, in case it calls itself
@@ -148,30 +153,43 @@ def _with_helpers(function: Any, helpers: dict[Any, Any]) -> FunctionType:
         return helpers[x] if is_plain else x
 
     known = function.__globals__
-    used = {name: usable(known[name]) for name in _names_in(function.__code__) if name in known}
+    used = {name: usable(known[name]) for name in names_in(function.__code__) if name in known}
     cells = tuple(CellType(usable(cell.cell_contents)) for cell in function.__closure__ or ())
-    return FunctionType(function.__code__, known | used, None, function.__defaults__, cells)
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        yield from _names_in(inner) if isinstance(inner, CodeType) else ()
+    code = function.__code__ if is_harness_file(function.__code__.co_filename) else guarded(function.__code__)
+    return FunctionType(code, known | used | GUARDS, None, function.__defaults__, cells)
 
 
 def _refuse_truncation(dispatchers: Sequence[Any]) -> None:
     """Compiled code would silently round a float that is stored among whole numbers."""
     for result in (each for dispatcher in dispatchers for each in dispatcher.overloads.values()):
         kinds, blocks = result.type_annotation.typemap, result.type_annotation.blocks
-        for store in (statement for block in blocks.values() for statement in block.body):
-            if isinstance(store, ir.SetItem | ir.StaticSetItem | ir.SetAttr):
-                target, value = kinds[store.target.name], kinds[store.value.name]
-                target = target.struct[store.attr] if isinstance(store, ir.SetAttr) else target
+        for statement in (statement for block in blocks.values() for statement in block.body):
+            for target, value in _stores(statement, kinds):
                 if _holds(target, types.Integer) and _holds(value, types.Float):
+                    line, file = statement.loc.line, Path(statement.loc.filename).name
                     raise InputError(
-                        f"line {store.loc.line} of {Path(store.loc.filename).name} stores a float among "
-                        "whole numbers, which would round it. Have start make floats, such as 0.0 or float(H)"
+                        f"line {line} of {file} stores a float among whole numbers, which would round it. "
+                        "Have start make floats, such as 0.0 or float(H)"
                     )
+
+
+def _stores(statement: Any, kinds: Any) -> Iterator[tuple[Any, Any]]:
+    """The type of each place that a statement writes to, and that of what it writes."""
+    if isinstance(statement, ir.SetItem | ir.StaticSetItem):
+        yield kinds[statement.target.name], kinds[statement.value.name]
+    elif isinstance(statement, ir.SetAttr):
+        yield kinds[statement.target.name].struct[statement.attr], kinds[statement.value.name]
+    elif isinstance(statement, ir.Assign) and isinstance(step := statement.value, ir.Expr):
+        if step.op == "inplace_binop" and isinstance(kinds[step.lhs.name], types.Array):
+            yield (
+                kinds[step.lhs.name],
+                types.float64 if step.fn is operator.itruediv else kinds[step.rhs.name],
+            )
+        elif step.op == "call" and getattr(called := kinds[step.func.name], "typing_key", None) == (
+            types.Array,
+            "fill",
+        ):
+            yield called.this, kinds[step.args[0].name]
 
 
 def _holds(kind: Any, numbers: type) -> bool:

@@ -6,9 +6,9 @@ import numpy as np
 from numba import types
 from numba.extending import overload
 
-from verify.base import functions
+from verify.arithmetic import public
 
-OURS = (functions.log, functions.sqrt, functions.exp, functions.power)
+OURS = (public.log, public.sqrt, public.exp, public.power)
 
 
 def _any_of(*kinds: Any) -> Any:
@@ -16,7 +16,7 @@ def _any_of(*kinds: Any) -> Any:
     return np.any if any(isinstance(kind, types.Array) for kind in kinds) else bool
 
 
-@overload(functions.log)
+@overload(public.log)
 def _log(x: Any) -> Any:
     is_any = _any_of(x)
 
@@ -28,7 +28,7 @@ def _log(x: Any) -> Any:
     return log
 
 
-@overload(functions.sqrt)
+@overload(public.sqrt)
 def _sqrt(x: Any) -> Any:
     is_any = _any_of(x)
 
@@ -40,7 +40,7 @@ def _sqrt(x: Any) -> Any:
     return sqrt
 
 
-@overload(functions.exp)
+@overload(public.exp)
 def _exp(x: Any) -> Any:
     def exp(x: Any) -> Any:
         return np.exp(x)
@@ -48,7 +48,7 @@ def _exp(x: Any) -> Any:
     return exp
 
 
-@overload(functions.power)
+@overload(public.power)
 def _power(x: Any, y: Any) -> Any:
     is_any = _any_of(x, y)
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.base.arithmetic import Array, Number
-from verify.base.arrays import settle_arithmetic
+from verify.agents.attributes import put_in_arithmetic
+from verify.base.numbers import Array, Number
 
 
 class Step(NamedTuple):
@@ -25,7 +25,7 @@ class StepInstrument(ABC):
     def __init__(self, setting: Any, mdp: Any) -> None:
         self.setting = setting
         self.start(setting, mdp)
-        settle_arithmetic(self, setting.exact)
+        put_in_arithmetic(self, setting.arithmetic)
 
     @abstractmethod
     def start(self, s: Any, mdp: Any) -> None:

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from verify.base.arithmetic import Array, count_type
-from verify.base.arrays import as_counts
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array, count_type
 from verify.base.work import charges_itself, spend
 from verify.engines.base import Order, Stretch
 from verify.engines.kinds import engine_kind
@@ -42,8 +41,8 @@ class LeapPlayer(Player):
         self._counts = np.zeros(len(self.P.succ), count_type(2 * recipe.steps))
         self._left = int(recipe.setting.n_episodes) * (mdp.horizon + 1)  # steps of the unrolled MDP
         self._x, self._stretches = mdp.horizon * mdp.N, list[Stretch]()
-        self._exact = recipe.setting.exact
-        self._world.consult(self.agent)
+        with self.following():
+            self._world.consult(self.agent)
 
     def finish(self) -> None:
         for _ in self.pauses(None):
@@ -54,13 +53,14 @@ class LeapPlayer(Player):
             raise InputError("a DoublingAgent's run can be seen only where it plans: use run.history()")
         yield
         while self._left:
-            if self._follow_policy():
-                self._plan()
+            with self.following():
+                if self._follow_policy():
+                    self._plan()
             yield
 
     @charges_itself
     def snapshot(self) -> SimpleNamespace:
-        spend(45 + len(self.P.succ) * (3 if self._exact else 0.01))
+        spend(45 + self.arithmetic.work(len(self.P.succ), 0.01))
         world = self._world
         measured = of_episodes(self.recipe.mdp, self._counts, world.regret, world.policy, world.value)
         return SimpleNamespace(**copied(vars(self.agent)) | measured)
@@ -86,7 +86,7 @@ class LeapPlayer(Player):
         """Play to the end of the episode in which a wait runs out, or of the run. Say whether one ran out."""
         mdp, world = self.recipe.mdp, self._world
         before = mdp.by_pair(self._counts)
-        wait = np.array(self.agent.wait(as_counts(before, self._exact)))
+        wait = np.array(self.agent.wait(before.copy()))
         if (
             wait.shape not in (before.shape, before.shape[1:])
             or wait.dtype.kind not in "iO"
@@ -134,14 +134,14 @@ class LeapPlayer(Player):
         self._counts[stretch.edges] += stretch.counts.astype(self._counts.dtype)
         self._left -= sum(stretch.counts.tolist())
         self._x = int(self.P.succ[stretch.last])
-        self._stretches += [stretch] if self._exact else []
+        self._stretches += [stretch] if self.arithmetic.is_sure else []
 
     def _plan(self) -> None:
         mdp = self.recipe.mdp
-        spend(60 + mdp.R.size * mdp.N * (20 if self._exact else 0.01) + mdp.horizon * mdp.N * 4)
+        spend(60 + self.arithmetic.work(mdp.R.size * mdp.N, 0.01) + mdp.horizon * mdp.N * 4)
         counts = np.zeros((self.P.N * mdp.K, mdp.N), self._counts.dtype)
         counts[self.P.pair, self.P.succ % mdp.N] = self._counts
         counts = counts.reshape(-1, mdp.N, mdp.K, mdp.N)[:-1]
         seen = mdp.R * (counts > 0).any(axis=-1)
-        self.agent.plan(as_counts(counts, True) if self._exact else counts.astype(float), seen)
+        self.agent.plan(self.arithmetic.array(counts), seen)
         self._world.consult(self.agent)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from numba import config
+
 from verify.agents.load import AgentKind
 from verify.base.console import note
 from verify.parallel.fingerprint import Fingerprints
@@ -16,6 +18,8 @@ _machines: dict[Any, Machine | None] = {}
 
 def machine_for(kind: AgentKind, objects: Sequence[Any]) -> Machine | None:
     """Numba freezes the globals that code reads, so code is kept under a fingerprint that has them."""
+    if config.DISABLE_JIT:
+        return None
     codes = _codes.setdefault(kind, {})
     for cls in {type(each) for each in objects} - codes.keys():
         codes[cls] = Fingerprints().of(cls) or cls

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
@@ -10,10 +11,9 @@ from typing import Any
 import numpy as np
 
 from verify.agents.load import AgentKind
-from verify.base.arithmetic import Array, Number, is_exact
-from verify.base.arrays import as_counts
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array, Number
 from verify.engines.tilted import Rows
 
 
@@ -30,6 +30,7 @@ class Recipe:
     options: dict[str, Any] = field(default_factory=dict)  # of the agent, beside those of its kind
     steered: Rows = field(default_factory=dict)  # these pairs' steps are drawn from other rows
     script: Any = None  # what ``Player.script`` gave, for chance to follow
+    is_compared: bool = True  # its first compiled steps are held against plain Python
 
 
 class Player(ABC):
@@ -40,8 +41,14 @@ class Player(ABC):
 
     def __init__(self, recipe: Recipe) -> None:
         kind = replace(recipe.kind, options=recipe.options | recipe.kind.options)
-        self.recipe, self.agent = recipe, kind(recipe.setting)
+        self.recipe, self.arithmetic = recipe, recipe.setting.arithmetic
+        with self.following():
+            self.agent = kind(recipe.setting)
         self.rng = np.random.default_rng(recipe.seed)
+
+    def following(self, *more: Any) -> AbstractContextManager[Any]:
+        """Call the agent inside this block, so that it computes in the run's arithmetic."""
+        return self.arithmetic.following(self.recipe.kind.cls, self.recipe.setting.paper, *more)
 
     @abstractmethod
     def finish(self) -> None:
@@ -108,7 +115,7 @@ def of_episodes(mdp: Any, counts: Array, regret: Number, policy: Array, value: A
         "episodes": episodes,
         "steps": episodes * mdp.horizon,
         "regret": regret * mdp.unit,
-        "visits": as_counts(visits, is_exact(mdp.R)),
+        "visits": visits,
         "policy": np.eye(mdp.K, dtype=int)[policy],
         "value": value.copy(),
     }

@@ -11,10 +11,12 @@ from verify.agents.stepwise import DoublingAgent
 from verify.base.errors import InputError
 from verify.base.files import plain
 from verify.base.tables import html_table
+from verify.base.work import free_of_charge
 from verify.claims.comparison import Beyond
 from verify.engines.base import OutOfReach
 from verify.mdp.episodic import EpisodicMDP
 from verify.planning import solve
+from verify.runs.stepwise.first_steps import compare_first_steps
 from verify.runs.stepwise.instrument import NoInstrument, StepInstrument
 from verify.runs.stepwise.leaps import LeapPlayer
 from verify.runs.stepwise.player import Player, Recipe
@@ -38,6 +40,7 @@ class StepRun:
         self.latest: Player | None = None  # the pass that was last begun
         self.finished: Player | None = None  # one that has reached the end
         self._last: SimpleNamespace | None = None
+        self._compared: set[type] = set()
         self._measured: dict[type, StepInstrument] = {}
 
     @cached_property
@@ -98,6 +101,9 @@ class StepRun:
             return
         try:
             self.latest = StepPlayer(self.recipe, instrument)
+            if self.recipe.is_compared and self.latest.is_compiled and instrument not in self._compared:
+                self._compared.add(instrument)
+                free_of_charge(compare_first_steps, self.recipe, instrument)
             yield self.latest
         except (ArithmeticError, LookupError, ValueError) as error:
             if not (self.setting.exact or isinstance(error, InputError)):

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from verify.base.arithmetic import Array
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array
 from verify.mdp.core import MDP
 from verify.mdp.episodic import EpisodicMDP
 from verify.runs.stepwise.instrument import Step

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.chain import FOR_EVER, Chain
 from verify.engines.leap.compiling import helper, kernel
 from verify.engines.leap.elimination.plan import Plan

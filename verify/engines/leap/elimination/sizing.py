@@ -13,7 +13,7 @@ import math
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import helper
 from verify.engines.leap.elimination.factors import Factors, eliminate, mean_stays, mean_times, mean_visits

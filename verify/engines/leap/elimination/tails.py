@@ -7,7 +7,7 @@ counts, and each node's other exits come in uniformly random order.
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import helper
 from verify.engines.leap.counts import Count, add, less, remainder, total

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.chain import Chain, clear_picks, pick_arc
 from verify.engines.leap.compiling import entry, helper, kernel
 from verify.engines.leap.counts import Count, add, less, total

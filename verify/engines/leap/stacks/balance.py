@@ -6,7 +6,7 @@ and only if, every node has been entered as often as left, and the last cards us
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.chain import Chain
 from verify.engines.leap.compiling import helper, kernel
 from verify.engines.leap.counts import add

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.chain import Chain, pick_arc
 from verify.engines.leap.compiling import helper, inlined, kernel
 from verify.engines.leap.counts import Count, add, less

@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from verify.base.arithmetic import Array
+from verify.base.numbers import Array
 from verify.engines.leap.chain import Chain, clear_picks
 from verify.engines.leap.compiling import entry, helper, kernel
 from verify.engines.leap.counts import Count, add, less, remainder

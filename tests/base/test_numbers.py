@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from verify.base.arithmetic import count_type, is_exact, rational, rationals
+from verify.base.numbers import count_type, is_exact, rational, rationals
 
 
 @pytest.mark.parametrize(

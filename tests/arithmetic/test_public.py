@@ -5,13 +5,11 @@ import numpy as np
 import pytest
 
 from verify import exp, log, power, sqrt
-from verify.base.arithmetic import bits
-from verify.base.functions import short_powers
-from verify.base.whole import Whole
+from verify.arithmetic.numbers import middle
 
 
 def decimal(x):
-    return Decimal(x.numerator) / x.denominator
+    return Decimal(middle(x).numerator) / middle(x).denominator
 
 
 @pytest.mark.parametrize("x", [F(1, 3), F(22, 7), F(1, 10**30), F(400)])
@@ -34,28 +32,7 @@ def test_a_small_whole_power_is_exact_and_an_undefined_one_is_refused():
             power(x, y)
 
 
-def test_a_long_sum_of_roots_stays_short_and_right():
+def test_a_long_sum_of_roots_is_right():
     total = sum(1 / sqrt(k) for k in range(1, 300))
     with localcontext(prec=120):
         assert abs(decimal(total) - sum(1 / Decimal(k).sqrt() for k in range(1, 300))) < Decimal("1e-88")
-    assert bits(total) < 4000
-
-
-def test_only_a_huge_power_is_rounded_and_only_inside_the_block():
-    near_one = 1 - F(1, 10**12)
-    with short_powers(), localcontext(prec=120):
-        assert near_one**100 == F((10**12 - 1) ** 100, 10**1200)
-        assert abs(decimal(near_one**10**12) - decimal(near_one) ** 10**12) < Decimal("1e-80")
-    assert (near_one**10_000).denominator == 10**120_000
-
-
-def test_a_whole_number_divides_into_fractions():
-    n = Whole(3)
-    assert [1 / n, (n + 1) / 6, 2**-n, 1 / (2 * n - 1), n**-1] == [
-        F(1, 3),
-        F(2, 3),
-        F(1, 8),
-        F(1, 5),
-        F(1, 3),
-    ]
-    assert list(range(n)) == [0, 1, 2] and n / 2.0 == 1.5

@@ -1,7 +1,4 @@
-"""The two arithmetics: floats to search, and fractions to confirm.
-
-The same code serves floats and fractions: an exact array is a NumPy array of ``Fraction`` objects.
-"""
+"""Numbers as a case holds them. An exact array is a NumPy array of ``Fraction`` objects."""
 
 import math
 import re
@@ -16,9 +13,9 @@ from numpy.typing import NDArray
 from verify.base.errors import InputError
 
 Array: TypeAlias = NDArray[Any]
-Number: TypeAlias = Any  # a float, or a Fraction in exact arithmetic
+Number: TypeAlias = Any  # a float or, while a case is judged, a checked number
 
-FRACTION = re.compile(r"-?[0-9]{1,1000}(/[1-9][0-9]{0,999})?")
+FRACTION = re.compile(r"-?[0-9]{1,4200}(/[1-9][0-9]{0,4199})?")
 
 
 def rational(x: Number) -> Fraction:
