@@ -17,6 +17,7 @@ from lemmas.ucbvi.agent import DoublingUCBVI
 ROOT = Path(__file__).parents[1]
 PAGES = {
     "present": (ROOT / "docs/api.md").read_text(encoding="utf-8"),
+    "fd36630": (ROOT / "tests/stored/fd36630/api.md").read_text(encoding="utf-8"),
     "format-1": (ROOT / "tests/stored/format-1/api.md").read_text(encoding="utf-8"),
 }
 MODULES = [verify, verify.planning, verify.strategies, verify.studies]
@@ -63,7 +64,7 @@ def test_each_documented_signature_is_the_real_one(name, call):
     assert parameters(EXPORTED[name]) == call
 
 
-@pytest.mark.parametrize(("name", "call"), signatures("format-1"))
+@pytest.mark.parametrize(("name", "call"), signatures("format-1") + signatures("fd36630"))
 def test_each_released_signature_still_works(name, call):
     assert still_works(call, EXPORTED[name])
 

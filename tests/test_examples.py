@@ -9,13 +9,14 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 from verify.cli import app
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = (ROOT / "examples/my_paper.py").read_text(encoding="utf-8")
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+RELEASED = ROOT / "tests/stored/fd36630"
 
 
 def test_the_example_is_short_and_public():
@@ -23,19 +24,27 @@ def test_the_example_is_short_and_public():
     assert re.findall(r"^(?:from|import) (\S+)", EXAMPLE, re.MULTILINE) == ["math", "verify"]
 
 
-def test_the_tutorial(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("tutorial", "example"),
+    [
+        pytest.param(ROOT / "docs/tutorial.md", ROOT / "examples/my_paper.py", id="present"),
+        pytest.param(RELEASED / "tutorial.md", RELEASED / "my_paper.py", id="released"),
+    ],
+)
+def test_the_tutorial(tutorial, example, tmp_path, monkeypatch):
+    tutorial, example = tutorial.read_text(encoding="utf-8"), example.read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("loky.cpu_count", lambda: 1)
     monkeypatch.setenv("PYTEST_ADDOPTS", "--mormax-effort 0.3")
     paper, said = Path("my_paper.py"), {}
-    paper.write_text(EXAMPLE, encoding="utf-8")
-    for language, code in re.findall(r"```(\w+)\n(.*?)```", TUTORIAL, re.DOTALL):
+    paper.write_text(example, encoding="utf-8")
+    for language, code in re.findall(r"```(\w+)\n(.*?)```", tutorial, re.DOTALL):
         if language == "sh":
             said |= {line: command(*shlex.split(line)) for line in code.splitlines()}
         elif language == "csv":
             Path("shop.csv").write_text(code)
         elif code.startswith("# add to"):
-            paper.write_text(f"{EXAMPLE}\n\n{code}", encoding="utf-8")
+            paper.write_text(f"{example}\n\n{code}", encoding="utf-8")
         elif named := re.match(r"# (\S+\.py)\n", code):
             Path(named[1]).parent.mkdir(exist_ok=True)
             Path(named[1]).write_text(code, encoding="utf-8")
@@ -45,7 +54,7 @@ def test_the_tutorial(tmp_path, monkeypatch):
             Path("cell.py").write_text(code, encoding="utf-8")
             cell = runpy.run_path("cell.py")
         elif language == "python":
-            assert code in EXAMPLE
+            assert code in example
 
     assert verdicts("first") == {"log-bound": "refuted"}
     assert verdicts("second") == {"frequencies": "refuted", "bonuses": "diverges"}
