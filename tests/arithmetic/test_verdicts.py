@@ -1,6 +1,7 @@
 """Claims in ordinary Python that floats get wrong, each with the verdict that it must have."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from math import inf
@@ -335,7 +336,7 @@ def test_a_refutation_names_the_call_that_it_trusts():
 
     line = tail.__code__.co_firstlineno + 2
     assert (
-        f"It trusts scipy.stats's stats.binom.sf at line {line} of test_verdicts.py."
+        f"It trusts stats.binom.sf at line {line} of test_verdicts.py (from scipy)."
         in plain(tail)["texts"][0]
     )
 
@@ -436,6 +437,8 @@ def test_a_probabilistic_claim_is_judged_in_checked_numbers():
         ("at_most(x, 0.5)", "refuted"),
         ("at_most(x / 2, np.linalg.det(np.diag([math.log(1 + x), 1])))", "refuted"),
         ("at_most(math.log(1 + x / 3) > x / 3, False)", "held"),
+        ("at_most(math.exp(x / 10**6), 1 + x / 10**6)", "inconclusive"),
+        ("at_most(1 + x / 10**6, math.exp(x / 10**6))", "held"),
         ("at_most(abs(sum(1 / (k * (k + 1)) for k in range(1, 300)) - 299 / 300), 0)", "inconclusive"),
     ],
 )
@@ -455,3 +458,20 @@ def test_the_user_s_code_is_put_back_even_after_an_error():
     assert "ZeroDivisionError" in plain(raises, effort=0.02)["errors"][0]
     assert before == (raises.__code__, harmonic.__wrapped__.__code__, Fraction.__pow__)
     assert type(CANCELLED) is type(harmonic(2)) is float
+
+
+@dataclass
+class Bonus:
+    c: float
+
+    def __call__(self, n):
+        return self.c / n**0.5
+
+
+def test_the_methods_that_a_dataclass_writes_are_not_trusted():
+    def check(case):
+        n = case.integer(1, 9)
+        yield at_most(Bonus(2 + 1e-12)(n) ** 2, 4 / n)
+
+    entry = plain(check, effort=0.05)
+    assert entry["verdict"] == "refuted" and "trusts" not in entry["texts"][0]

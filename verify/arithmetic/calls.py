@@ -71,8 +71,8 @@ def _module_of(function: Any) -> str:
 
 
 def _named(function: Any, module: str, text: str) -> str:
-    public = ".".join(itertools.takewhile(lambda part: part[0] != "_", module.lstrip("_").split(".")))
-    return f"{public}'s {text or getattr(function, '__name__', type(function).__name__)}"
+    name = text or getattr(function, "__name__", type(function).__name__)
+    return f"{name} (from {package_of(module).lstrip('_')})"
 
 
 def _or_numpy(form: Any, function: Any, text: str, /, *args: Any, **named: Any) -> Any:
@@ -84,7 +84,7 @@ def _or_numpy(form: Any, function: Any, text: str, /, *args: Any, **named: Any) 
 
 
 def _method_of_arrays(name: str, text: str) -> Callable[..., Any]:
-    return OTHERS["round"] if name == "round" else natively(getattr(np.ndarray, name), f"numpy's {text}")
+    return OTHERS["round"] if name == "round" else natively(getattr(np.ndarray, name), f"{text} (from numpy)")
 
 
 def to_real(x: Any = 0) -> Any:

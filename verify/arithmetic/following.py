@@ -43,8 +43,10 @@ def _is_rewritten(code: CodeType) -> bool:
 
 @lru_cache(maxsize=1024)
 def _may_round(code: CodeType) -> bool:
-    """Whether it has an operator or a float. The methods that a dataclass writes have neither."""
-    steps = (step for inner in nested(code) for step in dis.get_instructions(inner))
+    """Whether it has an operator or a float. Of a dataclass's methods only one does, and it joins text."""
+    steps = (
+        step for inner in nested(code) if inner.co_name != "__repr__" for step in dis.get_instructions(inner)
+    )
     return any(step.opname == "BINARY_OP" or isinstance(step.argval, float) for step in steps)
 
 

@@ -45,7 +45,7 @@ def _operator(name: str) -> Callable[[Any, Any], Any]:
 
 def _matmul(a: Any, b: Any) -> Any:
     spend(np.size(a) * np.size(b) / max(1, len(b)))
-    return natively(np.matmul, "numpy's @")(a, b)
+    return natively(np.matmul, "the operator @ (from numpy)")(a, b)
 
 
 def _library_of(x: Any) -> str | None:

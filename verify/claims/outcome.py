@@ -27,6 +27,7 @@ class Outcome:
     gap: float = math.inf  # if nothing is violated, the least share by which a side is below its bound
     error: type | None = None  # the kind of exception that was raised
     is_undefined: bool = False  # checked numbers went on past a NaN, or past a division by 0
+    lacks_source: bool = False  # it is in doubt only because the claim's code could not be compiled again
     provisos: tuple[str, ...] = field(default=(), compare=False)  # what a violation takes on trust
 
     @property

@@ -13,6 +13,7 @@ NUDGES = (1, -1, 2, -2)
 WIDE_MARGIN = 10**4  # a violation must outlast this many times the error that is usual in a library
 UNRESOLVED = f"{TOP_BITS:,} bits are too few to judge it"
 GUESSED = "it is violated by a hair, which rests on the last digits of a float that was made beforehand"
+NEEDS_SOURCE = "the excess is too small to be sure of without the source: put the claim in a file"
 TIE = f"It takes two numbers that agree to {TOP_BITS // 2:,} bits to be equal."
 
 
@@ -55,8 +56,10 @@ def _on_trust(
             once(_again(judgement))
             return Outcome("unmet", f"a case that the rounding in {trusted} does not decide")
     wide = once(_again(judgement, margin=WIDE_MARGIN))
-    if wide.state != "violated" or (judgement.unwatched and not outcome.is_wide(unit())):
+    if wide.state != "violated":
         doubt = "the excess is too small to be sure of"
+    elif judgement.unwatched and not outcome.is_wide(unit()):
+        doubt, outcome = NEEDS_SOURCE, replace(outcome, lacks_source=True)
     if judgement.tied and judgement.extreme and not judgement.blurred:
         doubt = UNRESOLVED
     if judgement.unbounded and outcome.excess == float("inf"):
@@ -64,7 +67,7 @@ def _on_trust(
     once(_again(judgement))
     if doubt:
         return replace(
-            outcome, state="straddles", reason=f"it is violated if {trusted} is trusted, but {doubt}"
+            outcome, state="straddles", reason=f"it is violated if we trust {trusted}, but {doubt}"
         )
     provisos = [f"It trusts {trusted}. The violation is wide, and stays when those floats are nudged."]
     return replace(

@@ -122,6 +122,8 @@ class Tries:
         )
         _, outcome, work, _ = within_means(this, min(self.cap, self.budget - self.spent))
         self.spent += (work := work + 5 * OVERHEAD)
+        if outcome.lacks_source and self.space.admits(this):
+            self.tally.add(this, outcome)
         if outcome.state in ("error", "skipped", "straddles") or not self.space.admits(this):
             outcome = OUTSIDE
         if counted and outcome.state == "held":
