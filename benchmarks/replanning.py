@@ -18,6 +18,7 @@ from lemmas.mormax.agent import Mormax
 from lemmas.mormax.studies.headline.endings import Dense, ReplanningMormax
 from verify import Batch
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 from verify.engines.step import StepEngine
 from verify.mdp.hard import halves
 from verify.runs.driver import Driver
@@ -33,7 +34,10 @@ def timed(call, *arguments) -> float:
 
 def compare(N: int) -> str:
     mdp, rng = halves(N, gap=GAP), np.random.default_rng(0)
-    s, dense = configure(mdp, Mormax.sample_size, gamma=GAMMA, epsilon=EPSILON, m=M), Dense(mdp, GAMMA)
+    s, dense = (
+        configure(mdp, Mormax.sample_size, built_in_paper(), gamma=GAMMA, epsilon=EPSILON, m=M),
+        Dense(mdp, GAMMA),
+    )
     stock, ours = Mormax(s), ReplanningMormax(s)
     full = incremental = 0.0
     for a, x in np.ndindex(mdp.K, N):

@@ -18,7 +18,6 @@ ROOT = Path(__file__).parents[1]
 PAGES = {
     "present": (ROOT / "docs/api.md").read_text(encoding="utf-8"),
     "fd36630": (ROOT / "tests/stored/fd36630/api.md").read_text(encoding="utf-8"),
-    "format-1": (ROOT / "tests/stored/format-1/api.md").read_text(encoding="utf-8"),
 }
 MODULES = [verify, verify.planning, verify.strategies, verify.studies]
 EXPORTED = {name: getattr(module, name) for module in MODULES for name in module.__all__}
@@ -64,13 +63,13 @@ def test_each_documented_signature_is_the_real_one(name, call):
     assert parameters(EXPORTED[name]) == call
 
 
-@pytest.mark.parametrize(("name", "call"), signatures("format-1") + signatures("fd36630"))
+@pytest.mark.parametrize(("name", "call"), signatures("fd36630"))
 def test_each_released_signature_still_works(name, call):
     assert still_works(call, EXPORTED[name])
 
 
 def test_the_released_names_are_all_checked_and_a_break_would_show():
-    assert len({name for name, _ in signatures("format-1")}) == 22
+    assert len({name for name, _ in signatures("fd36630")}) == 22
     assert {"Agent", "Audit", "Batch", "Case", "Checks", "Event", "InputError", "MDP"} <= set(verify.__all__)
     assert {"Run", "Setting", "Standings"} <= set(verify.__all__)
     assert not still_works("(a, b)", lambda b, a: 0) and not still_works("(a)", lambda a, *, b: 0)
@@ -150,3 +149,12 @@ print(verify.audit(claims=verify.claim("c", domain="plain")(check), effort=0.05)
 """
     out = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert (out, list(tmp_path.iterdir())) == ("{'c': 'refuted'} 77\n", [])
+
+
+def test_each_documented_name_can_be_imported_from_verify():
+    for name in {*EXPORTED, *re.findall(r"^### `(\w+)`", PAGES["present"], re.MULTILINE)} - {
+        "Solution",
+        "path_bound",
+    }:
+        assert getattr(verify, name) is EXPORTED.get(name, getattr(verify, name))
+    assert "solve" not in verify.__all__

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 _HOMES = {
     "agents.agent": ["Agent"],
+    "agents.episodic": ["EpisodicSetting"],
     "agents.model": ["Model"],
     "agents.online": ["Online"],
     "agents.samples": ["Batch", "Event"],
@@ -29,7 +30,7 @@ _HOMES = {
     "domains.mdps.scenario": ["example"],
     "mdp.build": ["from_edges"],
     "mdp.core": ["MDP"],
-    "mdp.episodic": ["in_stages"],
+    "mdp.episodic": ["EpisodicMDP", "in_stages"],
     "mdp.io.arrays": ["from_arrays"],
     "mdp.io.gym": ["from_gym"],
     "mdp.load": ["load_mdp"],
@@ -40,13 +41,31 @@ _HOMES = {
     "runs.span": ["Span"],
     "runs.start": ["run"],
     "runs.stepwise.instrument": ["Step", "StepInstrument"],
+    "runs.stepwise.run": ["StepRun"],
     "runs.store": ["load_run"],
-    "runs.trace": ["Belief", "Watched"],
+    "runs.trace": ["Belief", "Update", "Watched"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 
+# These are left out of ``import *``, where they could hide names of the user's, such as ``solve``.
+_HOMES |= {
+    "planning": ["backward", "evaluate", "solve", "truncated"],
+    "strategies": ["mdps", "parameters"],
+    "studies": [
+        "Study",
+        "alias_tables",
+        "compiled",
+        "configure",
+        "print_table",
+        "run_example",
+        "series",
+        "short",
+    ],
+}
+
 if TYPE_CHECKING:
     from verify.agents.agent import Agent
+    from verify.agents.episodic import EpisodicSetting
     from verify.agents.model import Model
     from verify.agents.online import Online
     from verify.agents.samples import Batch, Event
@@ -68,19 +87,32 @@ if TYPE_CHECKING:
     from verify.domains.mdps.scenario import example
     from verify.mdp.build import from_edges
     from verify.mdp.core import MDP
-    from verify.mdp.episodic import in_stages
+    from verify.mdp.episodic import EpisodicMDP, in_stages
     from verify.mdp.io.arrays import from_arrays
     from verify.mdp.io.gym import from_gym
     from verify.mdp.load import load_mdp
     from verify.mdp.solution import solve_mdp
+    from verify.planning import backward, evaluate, solve, truncated
     from verify.runs.instrument import Instrument
     from verify.runs.moment import Moment
     from verify.runs.run import Run
     from verify.runs.span import Span
     from verify.runs.start import run
     from verify.runs.stepwise.instrument import Step, StepInstrument
+    from verify.runs.stepwise.run import StepRun
     from verify.runs.store import load_run
-    from verify.runs.trace import Belief, Watched
+    from verify.runs.trace import Belief, Update, Watched
+    from verify.strategies import mdps, parameters
+    from verify.studies import (
+        Study,
+        alias_tables,
+        compiled,
+        configure,
+        print_table,
+        run_example,
+        series,
+        short,
+    )
 else:
 
     def __getattr__(name: str) -> Any:

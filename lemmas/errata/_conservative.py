@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from verify import Array, Case, Number
-from verify.planning import evaluate
+from verify import Array, Case, Number, evaluate
 
 
 def any_policy(case: Case) -> Array:

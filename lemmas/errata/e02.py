@@ -2,8 +2,7 @@ from math import inf
 
 import numpy as np
 
-from verify import Array, Case, Checks, Number, at_most, claim, require
-from verify.planning import evaluate, solve
+from verify import Array, Case, Checks, Number, at_most, claim, evaluate, require, solve
 
 SOURCE = "Sutton and Barto 2018, section 4.3"
 

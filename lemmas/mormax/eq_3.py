@@ -2,8 +2,7 @@ from lemmas.mormax.agent import Mormax
 from lemmas.mormax.examples import CHANGING_NICE_SET
 from lemmas.mormax.history import History, affordable_depth, any_history
 from lemmas.mormax.models import M_bar, value
-from verify import Array, Bracket, Case, Checks, Model, Number, at_most, claim, example, require
-from verify.planning import truncated
+from verify import Array, Bracket, Case, Checks, Model, Number, at_most, claim, example, require, truncated
 
 QUANTITY = "truncated value in M̄, less the agent's"
 

@@ -1,6 +1,5 @@
 from lemmas.mormax.models import any_kernel, any_policy
-from verify import Case, Checks, at_most, claim
-from verify.planning import evaluate
+from verify import Case, Checks, at_most, claim, evaluate
 
 
 @claim("lemma-4", source="Lemma 4", any_m=True, any_vmax=True, quantity="V₁ − V₂")

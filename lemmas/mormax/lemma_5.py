@@ -1,8 +1,7 @@
 import numpy as np
 
 from lemmas.mormax.models import any_kernel, any_policy
-from verify import Array, Case, Checks, at_most, claim
-from verify.planning import evaluate
+from verify import Array, Case, Checks, at_most, claim, evaluate
 
 
 def compare(case: Case, policy: Array, v: Array, pairs: Array | bool = True) -> Checks:

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from verify import Array, Belief, Case, Kernel, Model, Run, require
-from verify.planning import evaluate, truncated
+from verify import Array, Belief, Case, Kernel, Model, Run, evaluate, require, truncated
 
 
 def M_bar(run: Run, now: Belief) -> Model:

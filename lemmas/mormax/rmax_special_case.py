@@ -1,8 +1,7 @@
 from lemmas.mormax.agent import Mormax
 from lemmas.mormax.examples import TIGHT_CYCLE
 from lemmas.mormax.models import require_standard_vmax
-from verify import Array, Case, Checks, Model, at_most, claim, require
-from verify.planning import solve
+from verify import Array, Case, Checks, Model, at_most, claim, require, solve
 
 
 class FirstTestOnly(Mormax):

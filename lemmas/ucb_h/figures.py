@@ -1,5 +1,5 @@
 from lemmas.ucb_h.theorem_1 import explicit_bound
-from verify.studies import Study
+from verify import Study
 
 
 def main(study: Study) -> None:

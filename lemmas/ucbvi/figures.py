@@ -1,5 +1,5 @@
 from lemmas.ucbvi.regret import regret_bound
-from verify.studies import Study
+from verify import Study
 
 
 def main(study: Study) -> None:

@@ -8,12 +8,15 @@ from lemmas.mormax.agent import Mormax
 from lemmas.mormax.constants import make_sense
 from verify import InputError, from_edges, load_mdp
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 
 SIX_BY_TWO = from_edges([(x, a, (x + a) % 6, 1, a) for x in range(6) for a in range(2)], name="ring")
 
 
 def setting(mdp=SIX_BY_TWO, **parameters):
-    return configure(load_mdp(mdp) if isinstance(mdp, str) else mdp, Mormax.sample_size, **parameters)
+    return configure(
+        load_mdp(mdp) if isinstance(mdp, str) else mdp, Mormax.sample_size, built_in_paper(), **parameters
+    )
 
 
 @pytest.mark.parametrize("mdp", [SIX_BY_TWO, SIX_BY_TWO.exact()], ids=["floats", "exact"])

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from verify import InputError
-from verify.base.files import check_format, write_json, write_text
+from verify.base.files import write_json, write_text
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
@@ -32,16 +32,3 @@ def test_json_keeps_any_name_and_any_count(tmp_path):
     document = {"name": "ε \udce9.csv", "count": 10**40}
     write_json(tmp_path / "a.json", document)
     assert json.loads((tmp_path / "a.json").read_text(encoding="utf-8")) == document
-
-
-@pytest.mark.parametrize(
-    ("document", "message"),
-    [
-        ([], "not a witness"),
-        ({"kind": "audit", "format": 1}, "not a witness"),
-        ({"kind": "witness", "format": 2}, "format 2"),
-    ],
-)
-def test_another_kind_or_format_is_refused(document, message):
-    with pytest.raises(InputError, match=message):
-        check_format(document, "witness")

@@ -16,6 +16,7 @@ from verify.cli import app
 from verify.parallel.workers import Workers
 from verify.studies import Study
 
+FIGURES = Path(__file__).parents[2] / "figures"
 AUDIT, COMPARE = "audit --only lemma-5 --out .", "compare coin --steps 9 --pdf --out ."
 
 
@@ -73,21 +74,40 @@ def test_our_own_is_replaced_until_it_is_edited(tmp_path):
         write_owned(tmp_path, {"figures/a.txt": b"three"})
 
 
-def test_a_saved_run_is_replaced_and_leaves_no_ledger(tmp_path):
+def test_a_saved_run_is_replaced_and_so_is_an_empty_file(tmp_path):
+    (tmp_path / "run.gz").touch()
     for seed in (1, 2):
         verify.run("coin", "rmax", m=1, seed=seed).save(tmp_path / "run.gz")
-    assert verify.load_run(*tmp_path.iterdir()).seed == 2
+    assert verify.load_run(tmp_path / "run.gz").seed == 2
 
 
-def test_a_folder_of_the_first_release_is_ours(tmp_path):
+def test_a_folder_of_the_first_release_loses_nothing(tmp_path):
     ZipFile(Path(__file__).parents[1] / "stored/format-1/folder.zip").extractall(tmp_path)
-    require_replaceable(file for file in contents(tmp_path) if file.name != LEDGER)
-    Figure().savefig(tmp_path / "reward.pdf")
-    with pytest.raises(InputError, match=r"reward\.pdf"):
-        require_replaceable(contents(tmp_path).keys() - {tmp_path / LEDGER})
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match=r"audit\.json: it was not written by mormax, as far as"):
+        verify.audit(only="lemma-5", out=tmp_path)
+    assert contents(tmp_path) == before
 
 
-def test_a_copy_without_its_ledger_is_ours(tmp_path):
+def test_a_copy_without_its_ledger_is_refused_before_any_work(tmp_path, monkeypatch):
     out = shutil.copytree(toy()[1], tmp_path / "audit", ignore=shutil.ignore_patterns(".*", "saved"))
-    assert len(contents(out)) > 5
-    require_replaceable(contents(out))
+    with (out / "verdicts.tex").open("a") as table:
+        table.write("% my note")
+    before = contents(out)
+    monkeypatch.delattr(Workers, "map")
+    with pytest.raises(InputError, match=f"was not written by mormax, as far as the folder's {LEDGER} shows"):
+        verify.audit(only="lemma-5", out=out)
+    assert len(before) > 5 and contents(out) == before
+
+
+def test_a_users_table_beside_a_copy_of_our_picture_is_theirs(tmp_path):
+    shutil.copy(FIGURES / "states.png", tmp_path)
+    (tmp_path / "states.csv").write_text("mine")
+    with pytest.raises(InputError, match=r"states\.csv: it was not written by mormax"):
+        Study(tmp_path).write("states", [{"x": 1}])
+
+
+def test_a_checkout_can_redraw_its_figures():
+    drawn = [*FIGURES.glob("*.png"), *FIGURES.glob("*.csv")]
+    assert drawn
+    require_replaceable(drawn)

@@ -29,7 +29,7 @@ def test_help_shows_examples(mormax, command):
 def test_run_prints_the_agreed_json(mormax):
     code, out, _ = mormax("run", "riverswim", "--json", "--runs", 2, "--seed", 5, "--jobs", 1)
     document = json.loads(out)
-    assert (code, document["format"], [run["seed"] for run in document["runs"]]) == (0, 1, [5, 6])
+    assert (code, document["format"], [run["seed"] for run in document["runs"]]) == (0, 2, [5, 6])
     assert document["constants"].keys() >= {"m", "H", "eps1", "eps2", "delta1", "kappa", "vmax"}
     assert (document["constants"]["m"], document["constants"]["H"]) == (533_778_504_548, 139)
     run = document["runs"][0]

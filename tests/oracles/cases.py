@@ -11,6 +11,7 @@ from tests.oracles.mdps import small_mdp
 from tests.oracles.walks import Walker
 from verify.agents.load import load_agent
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 from verify.runs.start import launch
 
 
@@ -42,7 +43,7 @@ def dense(mdp):
 
 def history(mdp, parameters, path, agent="mormax"):
     """The naive agent along a path. It takes from our code only the Vmax that "tight" stands for."""
-    s = configure(mdp, lambda _: 1, **parameters)
+    s = configure(mdp, lambda _: 1, built_in_paper(), **parameters)
     naive = {"mormax": NaiveMormax, "mormax-fresh": NaiveFresh}[agent]
     return History(
         naive(mdp.R.tolist(), s.gamma, s.epsilon, s.vmax, s.m, s.ties, s.reading), dense(mdp), path
@@ -52,7 +53,7 @@ def history(mdp, parameters, path, agent="mormax"):
 def walked(mdp, parameters, seed, steps=None, agent="mormax", least_margin=False):
     """A run and its path. ``least_margin`` cuts records at H visits from full, which suits a small m."""
     kind, walker = load_agent(agent), Walker(seed)
-    s = configure(mdp, kind.cls.sample_size, **parameters)
+    s = configure(mdp, kind.cls.sample_size, built_in_paper(), **parameters)
     run = launch(mdp, kind, s, steps, walker, seed, margin=s.H if least_margin else None, size=10**6)
     return run, walker.path
 

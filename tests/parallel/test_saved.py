@@ -129,3 +129,33 @@ def test_only_the_oldest_of_other_work_is_deleted(tmp_path, monkeypatch):
         os.utime(new, (age, age))
     Workers(saved=tmp_path).map(abs, [(1,), (2,), (3,)])
     assert {path.read_text() for path in tmp_path.iterdir()} == {"mine", "1", "2", "3", "104", "105"}
+
+
+READERS = {
+    "numpy": "np.loadtxt('bound.txt')",
+    "kept": "kept.get(0) or kept.setdefault(0, float(Path('bound.txt').read_text()))",
+    "listed": "3 - 2 * len(list(Path('marks').glob('*')))",
+}
+
+
+@pytest.mark.parametrize(("reader", "jobs"), [("numpy", 2), *((reader, 1) for reader in READERS)])
+def test_a_file_that_a_claim_reads_as_it_runs_is_tracked(tmp_path, monkeypatch, capsys, reader, jobs):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(verify.Audit, "save", lambda *_, **__: None)
+    source = "import numpy as np, verify\nfrom pathlib import Path\nkept = {}\n" + "".join(
+        f"@verify.claim('{id}', domain='plain')\ndef {id}(case):\n"
+        f"    yield verify.at_most(case.integer(0, 2), {READERS[reader]})\n"
+        for id in "ab"
+    )
+
+    def verdicts(edit):
+        Path("reads.py").write_text(f"{source}# {edit}")  # It is imported anew, as a new process would.
+        result = verify.audit(claims="reads.py", out="out", effort=0.01, jobs=jobs, progress=True)
+        return set(result.verdicts.values()), "saved earlier" in capsys.readouterr().err
+
+    Path("marks").mkdir()
+    Path("bound.txt").write_text("3")
+    assert [verdicts(1), verdicts(2)] == [({"held"}, False), ({"held"}, True)]
+    Path("marks/one").touch()
+    Path("bound.txt").write_text("1")
+    assert verdicts(3) == ({"refuted"}, False)

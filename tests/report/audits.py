@@ -86,7 +86,7 @@ def paper():
     readings = ("line-19", "ties=random", "listing")
     claims = [
         replace(c, only_examples=bool(c.examples), readings=tuple(r for r in c.readings if r in readings))
-        for c in load_claims("lemmas")
+        for c in load_claims("lemmas.mormax")
         if c.id in ids
     ]
     return audit(claims=claims, effort=0.1)

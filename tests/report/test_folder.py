@@ -1,10 +1,11 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
 from tests.report.audits import small, stated, toy
-from verify import audit
+from verify import Paper, at_most, audit, claim
 from verify.base import ownership
 from verify.base.files import write_bytes
 from verify.base.ownership import LEDGER
@@ -32,7 +33,27 @@ def test_a_second_audit_clears_our_files_and_keeps_the_users(tmp_path):
     (out / "figures/gap.pdf").write_text("annotated")
     audit(claims=[stated("sound", small)], out=out)
     assert names(out / "figures") == {"my-copy.png", "gap.pdf"}
-    assert names(out / "witnesses") == {"notes.json"}
+    assert names(out / "witnesses") == {"notes.json", *(Path(path).name for path in toy()[0].witnesses)}
+
+
+def test_only_a_new_verdict_on_its_own_claim_removes_a_witness(tmp_path):
+    def bounded(id, bound, paper="mine"):
+        def check(case):
+            yield at_most(case.integer(0, 3), 1 / bound)
+
+        return {"claims": claim(id, domain="plain")(check), "paper": Paper(paper)}
+
+    def witnesses_after(options):
+        audit(**options, effort=0.02, out=tmp_path)
+        kept = [json.loads(path.read_bytes()) for path in tmp_path.glob("witnesses/*")]
+        return sorted((each["paper"], each["claim"]) for each in kept)
+
+    a, a_b, theirs = ("mine", "a"), ("mine", "a_b"), ("theirs", "a")
+    assert witnesses_after(bounded("a_b", 1)) == [a_b]
+    assert witnesses_after(bounded("a", 1)) == [a, a_b]
+    assert witnesses_after(bounded("a", 1, "theirs")) == [a, a_b, theirs]
+    assert witnesses_after(bounded("a", 0)) == [a, a_b, theirs]  # It raises, which settles nothing.
+    assert witnesses_after(bounded("a", 0.1)) == [a_b, theirs]
 
 
 def test_what_an_interrupted_audit_left_is_cleared(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ def tree(text):
 
 
 def test_every_formula_of_the_paper_is_typeset():
-    for claim in load_claims("lemmas"):
+    for claim in load_claims("lemmas.mormax"):
         text = f"{claim.statement} {claim.remark}"
         formulas = len(tree(text).findall("math")) - len(tree(text).findall("wbr"))
         assert formulas == text.count("$") // 2, claim.id

@@ -110,8 +110,8 @@ def test_an_edited_or_a_later_file_is_refused(tmp_path):
     document = unpacked(STORED / "step.gz")
     with pytest.raises(InputError, match="changed since it was saved"):
         load_run(written(tmp_path / "run.gz", document | {"seed": 1}))
-    with pytest.raises(InputError, match="format 2"):
-        load_run(written(tmp_path / "run.gz", document | {"format": 2}))
+    with pytest.raises(InputError, match="format 3"):
+        load_run(written(tmp_path / "run.gz", document | {"format": 3}))
 
 
 def places(node, path=()):

@@ -28,7 +28,6 @@ from verify.base.user_code import cause, load_module
 from verify.base.watchdog import Hung, watchdog
 from verify.claims.built_in import built_in_paper, is_built_in, paper_modules, unambiguous
 from verify.claims.paper import Paper
-from verify.compat import default_paper
 from verify.mdp.core import MDP
 from verify.mdp.options import parse_options
 
@@ -127,9 +126,9 @@ def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -
     """
     if isinstance(spec, AgentKind):
         return spec if paper in (None, spec.paper) else replace(spec, paper=paper)
-    paper = paper or default_paper()
+    paper = paper or built_in_paper()
     if (spec := spec or paper.agent) is None:
-        raise InputError("the paper declares no agent: name one with --agent")
+        raise InputError(f"no agent is declared: name one with --agent{paper.advice}")
     if not isinstance(spec, str):
         cls = _checked(spec, getattr(spec, "__name__", repr(spec)))
         return AgentKind(_name(cls, paper), cls, {}, paper)

@@ -15,7 +15,6 @@ from verify.base.errors import InputError
 from verify.base.numbers import Number, rational
 from verify.base.options import between, one_of, whole
 from verify.claims.paper import HasConstants, Paper
-from verify.compat import default_paper
 from verify.mdp.core import MDP
 from verify.planning import path_bound, solve
 
@@ -72,7 +71,7 @@ NUMBERS = ("gamma", "epsilon", "delta", "vmax", "rmax")
 def configure(
     mdp: MDP,
     sample_size: Callable[[Setting], Number],
-    paper: Paper | None = None,
+    paper: Paper,
     **given: Unpack[Parameters],
 ) -> Setting:
     """The setting, in the MDP's arithmetic. Defaults and m are worked out in fractions either way."""
@@ -80,11 +79,12 @@ def configure(
     mdp.require_no_stages()
     if mdp.arithmetic.allowance(mdp.shift):
         _require_digits(mdp)
-    paper = paper or default_paper()
     gamma = between("gamma", given.get("gamma"), Fraction(19, 20), below=1)
     delta = between("delta", given.get("delta"), Fraction(1, 10), below=1)
     ties = one_of("ties", given.get("ties") or "first", TIES)
-    reading = given.get("reading") and one_of("reading", given.get("reading"), paper.readings)
+    if (reading := given.get("reading")) and not paper.readings:
+        raise InputError(f"no reading is declared, so there is no {reading!r}{paper.advice}")
+    reading = reading and one_of("reading", reading, paper.readings)
     learn_rewards = bool(given.get("learn_rewards"))
     values_only = bool(reading and paper.readings[reading].values_only)
     rmax, vmax, bound = _bounds(mdp, gamma, given.get("vmax"), learn_rewards, values_only)

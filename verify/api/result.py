@@ -53,7 +53,8 @@ class Audit:
     def save(self, out: str | Path, *, workers: Workers | None = None) -> None:
         """Write ``audit.json``, ``report.html``, ``verdicts.tex``, the witnesses and the figures.
 
-        Each claim's ``figures`` then lists its own. Those of an earlier audit in ``out`` are removed.
+        Each claim's ``figures`` then lists its own. An earlier audit's figures in ``out`` are removed, and so
+        are its witnesses against these claims.
         """
         from verify.api.leads import draw_faults
         from verify.report.figures.claims import draw_claims
@@ -72,7 +73,7 @@ class Audit:
         files["audit.json"] = utf8(json_text(self.document))
         files["verdicts.tex"] = utf8(table(self.report))
         files["report.html"] = utf8(page(self.report, Path(out), files))
-        write_folder(Path(out), files)
+        write_folder(Path(out), files, [(c.paper, c.id) for c in self.report.claims if c.verdict])
 
     def _repr_html_(self) -> str:
         from verify.report.page import fragment

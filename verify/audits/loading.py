@@ -12,10 +12,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from verify import compat
 from verify.base.errors import InputError
 from verify.base.text import listed
-from verify.base.user_code import is_users_folder, load_module
+from verify.base.user_code import load_module
 from verify.claims.built_in import paper_modules, unambiguous
 from verify.claims.claim import NO_PAPER, Claim
 from verify.claims.paper import Paper
@@ -49,6 +48,12 @@ def built_in_claims(*papers: str) -> list[Claim]:
     return load_claims([import_module(paper_modules()[name]) for name in papers])
 
 
+def first_statements(paper: str) -> list[Claim]:
+    """Those of a built-in paper's claims that have changed, as they were first stated."""
+    module = f"{paper_modules()[paper]}._first_statements"
+    return list(_claims_in(module, None)) if find_spec(module) else []
+
+
 def variants(paper: Paper) -> dict[str, dict[str, str]]:
     """What a claim's ``readings`` may name, and the parameters that each stands for."""
     return {name: {"reading": name} for name in paper.readings} | TIE_RULES
@@ -78,7 +83,7 @@ def _claims_in(source: ClaimSource, given: Paper | None) -> Iterator[Claim]:
             yield claim
         elif isinstance(claim, Claim):
             own = _paper_near(getattr(claim.check, "__globals__", {}))
-            yield replace(claim, paper=own or given or compat.undeclared_paper())
+            yield replace(claim, paper=own or given or NO_PAPER)
 
 
 def _module(source: str | Path | ModuleType | Paper) -> ModuleType:
@@ -86,10 +91,7 @@ def _module(source: str | Path | ModuleType | Paper) -> ModuleType:
         if not (home := home_of(source)):
             raise InputError(f"no module holds {source.name!r} as its variable `paper`: give claims= too")
         return home
-    if isinstance(source, ModuleType):
-        return load_module(compat.present_name("lemmas")) if source is sys.modules.get("lemmas") else source
-    name = unambiguous(str(source))
-    return load_module(name if is_users_folder(name) else compat.present_name(name))
+    return source if isinstance(source, ModuleType) else load_module(unambiguous(str(source)))
 
 
 def _parts(module: ModuleType, deep: bool) -> Iterator[ModuleType]:
@@ -114,9 +116,8 @@ def _check_options(claim: Claim) -> None:
             f"{claim.id}: domain must be {listed(map(repr, DOMAINS), 'or')}, not {claim.domain!r}"
         )
     for reading in set(claim.readings) - variants(claim.paper).keys():
-        raise InputError(
-            f"{claim.id}: unknown reading {reading!r}; they are {', '.join(variants(claim.paper))}"
-        )
+        known = ", ".join(variants(claim.paper))
+        raise InputError(f"{claim.id}: unknown reading {reading!r}; they are {known}{claim.paper.advice}")
 
 
 def _check_ids(claims: Collection[Claim]) -> None:

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from verify import compat
 from verify.agents.load import AgentSpec, has_short_name, load_agent
 from verify.audits.explain import explain
-from verify.audits.loading import ClaimSource, built_in_claims, load_claims
+from verify.audits.loading import ClaimSource, built_in_claims, first_statements, load_claims
 from verify.audits.witness import Rejected, examine, is_same
 from verify.base.errors import InputError
-from verify.base.files import check_format
 from verify.base.seeds import digest
 from verify.base.watchdog import watchdog
-from verify.claims.built_in import paper_modules
+from verify.claims.built_in import built_in_paper, paper_modules
 from verify.claims.claim import Claim
+from verify.claims.formats import upgraded
+from verify.claims.paper import Paper
 from verify.domains import domain_of
 
 SLOW = 180  # seconds more for a claim, since checked numbers are slow
@@ -38,18 +38,16 @@ def replay(
     agent: AgentSpec | None = None,
 ) -> Replay:
     """Work a witness out again. It never loads code: name your own ``claims`` and ``agent`` here."""
-    document = witness if isinstance(witness, dict) else _read(Path(witness))
-    check_format(document, "witness")
-    claim, caveat = _claim(document, claims), ""
-    if not document.get("paper"):  # The first release wrote it.
-        old = compat.as_first_stated(claim)
-        claim = replace(old or claim, paper=compat.as_first_released(claim.paper))
-        caveat = old.remark if old else ""
+    stored = witness if isinstance(witness, dict) else _read(Path(witness))
+    document = upgraded(stored, "witness")
+    claim, caveat = _claim(document, claims)
+    if lender := document.get("rules_of"):
+        claim = replace(claim, paper=_with_rules_of(claim.paper, built_in_paper(str(lender))))
     claim = _with_agent(claim, document.get("agent"), agent)
     try:
         with watchdog(SLOW):
             refutation = examine(claim, domain_of(claim).read(document["case"]), document["evidence"])
-        stated = {key: value for key, value in document.items() if key != "digest"}
+        stated = {key: value for key, value in stored.items() if key != "digest"}
         for key, value in refutation.witness().items():
             if key in ("regime", "measured", "claimed") and not (
                 stated.get(key) == value or (key != "regime" and is_same(value, stated.get(key)))
@@ -76,14 +74,12 @@ def _read(path: Path) -> Any:
         raise InputError(f"{path} is not JSON: {error}") from None
 
 
-def _claim(document: dict[str, Any], sources: Any) -> Claim:
+def _claim(document: dict[str, Any], sources: Any) -> tuple[Claim, str]:
+    """The claim that the witness is against and, if it has changed since, a remark on that."""
     id, paper = str(document.get("claim")), str(document.get("paper") or "")
-    if sources:
-        claims = load_claims(sources)
-    elif paper:
-        claims = built_in_claims(paper) if paper in paper_modules() else []
-    else:
-        claims = built_in_claims(*compat.RELEASED_PAPERS)
+    earlier = [name for name in paper_modules() if name in document.get("first_statements_of", ())]
+    homes = [paper] if paper in paper_modules() else earlier
+    claims = load_claims(sources) if sources else built_in_claims(*homes)
     claim = {claim.id: claim for claim in claims}.get(id)
     whose = f" of the paper {paper!r}" if paper else ""
     if claim is None:
@@ -92,7 +88,24 @@ def _claim(document: dict[str, Any], sources: Any) -> Claim:
         )
     if paper and claim.paper.name not in (paper, ""):
         raise InputError(f"the witness is against {id!r}{whose}, not of {claim.paper.name!r}")
-    return claim
+    for first in (first for name in earlier for first in first_statements(name)):
+        if claim.built_in and first.id == id:
+            return first, first.remark
+    return claim, ""
+
+
+def _with_rules_of(paper: Paper, lender: Paper) -> Paper:
+    """Instruments are part of what a witness's seeds mean."""
+    return replace(
+        paper,
+        agent=paper.agent or lender.agent,
+        constants={**lender.constants, **paper.constants},
+        symbols={**lender.symbols, **paper.symbols},
+        readings={**lender.readings, **paper.readings},
+        instruments=list(dict.fromkeys([*lender.instruments, *paper.instruments])),
+        premises=lender.premises,
+        regimes=lender.regimes,
+    )
 
 
 def _with_agent(claim: Claim, name: Any, given: AgentSpec | None) -> Claim:

@@ -13,7 +13,6 @@ from verify.claims.built_in import built_in_paper
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper
 from verify.claims.scenario import Scenario
-from verify.compat import DEFAULT_PAPER
 from verify.domains import attempt, domain_of
 from verify.domains.mdps.scenario import MDPScenario
 from verify.engines.kinds import engine_kind
@@ -26,7 +25,7 @@ def all_claims(sources: Any, paper: str | Paper | None) -> list[Claim]:
         return load_claims(sources or paper, paper)
     if sources and paper:
         raise InputError("name a built-in paper with --paper or your own claims with --claims, but not both")
-    return load_claims(sources) if sources else built_in_claims(built_in_paper(paper or DEFAULT_PAPER).name)
+    return load_claims(sources) if sources else built_in_claims(built_in_paper(paper).name)
 
 
 def choose(claims: list[Claim], only: Sequence[str], agent: AgentSpec | None, named: bool) -> list[Claim]:

@@ -116,11 +116,8 @@ def _path(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutat
 
 
 def _seeds(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutation:
-    """A run that outgrows the evidence's ``size`` is cut short, and counts only if it has failed by then.
-
-    The first release stored no ``most``, and its seeds depended on the number of ``runs``.
-    """
-    most, stream = evidence.get("most", USUAL_RUNS), None if "most" in evidence else evidence["runs"]
+    """A run that outgrows the evidence's ``size`` is cut short, and counts only if it has failed by then."""
+    most, stream = evidence["most"], evidence.get("stream")
     if not (claim.probability and most in range(1, MOST_RUNS + 1)):
         raise Rejected("fresh seeds refute only a probabilistic claim")
     scenario = replace(scenario, room=min(evidence["size"], TRACE_SIZE))

@@ -13,7 +13,7 @@ import numpy as np
 from verify.base.errors import InputError
 from verify.base.numbers import Bracket
 
-FORMAT = 1  # of every JSON document
+FORMAT = 2  # of every JSON document
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -60,11 +60,3 @@ def json_text(document: Any) -> str:
 
 def write_json(path: Path, document: Any) -> None:
     write_text(path, json_text(document))
-
-
-def check_format(document: Any, kind: str) -> None:
-    """Refuse a stored document that is not of this kind, or that a later release wrote."""
-    if not isinstance(document, dict) or document.get("kind") != kind:
-        raise InputError(f"this is not a {kind}")
-    if document.get("format") != FORMAT:
-        raise InputError(f"this {kind} has format {document.get('format')!r}; this release reads {FORMAT}")

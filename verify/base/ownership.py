@@ -1,15 +1,12 @@
 """The one rule on what may be replaced: only a file that we wrote, and that nobody has changed since.
 
-A folder's ledger lists those with their digests. A file that no ledger lists, such as a saved run or what the
-first release wrote, is ours if it looks as only ours do.
+A folder's ledger lists those with their digests.
 """
 
 import hashlib
 import json
 import os
-import re
-import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,13 +14,6 @@ from verify.base.errors import InputError
 from verify.base.files import write_bytes, write_json
 
 LEDGER = ".written.json"
-BEGINNINGS = [
-    rb'\{\s*"format": 1,\s*"kind": "(audit|witness|trace|[\w-]+ study)"',
-    rb"\s*<!doctype html>.{0,300}img-src data:; style-src 'unsafe-inline'[^>]*>\s*<title>Audit (report|of)",
-    rb"% For a review, copy the line with longtable",
-    rb"mdp,agent,m,runs,steps,mistakes_low,",
-    rb"\x89PNG.{29}\x00\x00..PLTE.{0,780}pHYs\x00\x00\x18\x9b",  # a palette at 160 dpi, and no text
-]
 
 
 def require_replaceable(files: Iterable[Path]) -> None:
@@ -36,8 +26,10 @@ def require_replaceable(files: Iterable[Path]) -> None:
             raise InputError(f"cannot write {file}: {error.strerror}") from None
 
 
-def write_owned(folder: Path, files: Mapping[str, bytes], stale: re.Pattern[str] | None = None) -> None:
-    """Write all the files or, if one may not be replaced, none. Then delete our others that are ``stale``.
+def write_owned(
+    folder: Path, files: Mapping[str, bytes], is_stale: Callable[[str], bool] | None = None
+) -> None:
+    """Write all the files or, if one may not be replaced, none. Then delete our others that are stale.
 
     The ledger is written first, so that what an interrupted command leaves is known to be ours.
     """
@@ -50,7 +42,7 @@ def write_owned(folder: Path, files: Mapping[str, bytes], stale: re.Pattern[str]
     for name, content in files.items():
         write_bytes(folder / name, content)
         ledger[name] = [_digest(content)]
-    for name in [name for name in ledger if stale and stale.fullmatch(name) and name not in files]:
+    for name in [name for name in ledger if name not in files and is_stale and is_stale(name)]:
         file = folder / name
         try:
             if file.is_file() and _digest(file.read_bytes()) in ledger[name]:
@@ -71,10 +63,12 @@ def _obstacle(file: Path) -> str | None:
     if not (file.exists() or file.is_symlink()):
         return None
     digests = _listed(file.resolve())
-    if file.is_file() and (_digest(file.read_bytes()) in digests if digests else _looks_ours(file)):
-        return None
-    why = "has been changed since mormax wrote it" if digests else "was not written by mormax"
-    return f"it {why}. Move it away, or write somewhere else"
+    if file.is_file() and (file.stat().st_size == 0 or _digest(file.read_bytes()) in digests):
+        return None  # An empty file, such as a new temporary one, has nothing to lose.
+    why = f"was not written by mormax, as far as the folder's {LEDGER} shows"
+    return (
+        f"it {'has been changed since mormax wrote it' if digests else why}. Move it away, or write elsewhere"
+    )
 
 
 def _listed(file: Path) -> list[str]:
@@ -84,26 +78,6 @@ def _listed(file: Path) -> list[str]:
         for folder in file.parents[:2]
         for digest in _read_ledger(folder).get(file.relative_to(folder).as_posix(), [])
     ]
-
-
-def _looks_ours(file: Path) -> bool:
-    """A figure's PDF and its numbers are known by the picture beside them. An empty file holds nothing."""
-    if file.stat().st_size == 0 or _begins_as_ours(file):
-        return True
-    picture = file.with_suffix(".png")
-    if not (picture.is_file() and _begins_as_ours(picture)):
-        return False
-    if file.suffix == ".pdf":
-        return b"/Producer (Matplotlib" in (content := file.read_bytes()) and b"/CreationDate" not in content
-    return file.suffix == ".csv"
-
-
-def _begins_as_ours(file: Path) -> bool:
-    with file.open("rb") as stream:
-        head = stream.read(2000)
-    with suppress(zlib.error):
-        head = zlib.decompressobj(wbits=31).decompress(head, 2000)  # A saved run is gzipped.
-    return any(re.match(beginning, head, re.DOTALL) for beginning in BEGINNINGS)
 
 
 def _read_ledger(folder: Path) -> dict[str, list[str]]:

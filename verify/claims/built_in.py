@@ -8,7 +8,7 @@ from pathlib import Path
 
 from verify.base.errors import InputError
 from verify.base.user_code import is_ours, is_users_folder
-from verify.claims.paper import Paper
+from verify.claims.paper import DEFAULT_PAPER, Paper
 
 PACKAGE = "lemmas"
 
@@ -23,8 +23,8 @@ def paper_modules() -> dict[str, str]:
     return {folder.replace("_", "-"): f"{PACKAGE}.{folder}" for folder in folders}
 
 
-def built_in_paper(name: str) -> Paper:
-    if name not in paper_modules():
+def built_in_paper(name: str | None = None) -> Paper:
+    if (name := name or DEFAULT_PAPER) not in paper_modules():
         raise InputError(
             f"no built-in paper is named {name!r}: they are {', '.join(paper_modules())}. "
             "Name a paper of your own with --claims"

@@ -8,6 +8,12 @@ from typing import Any
 from verify.arithmetic.arithmetics import CHECKED, Arithmetic, arithmetic_of
 from verify.base.errors import InputError
 
+DEFAULT_PAPER = "mormax"  # of a command, a run or a comparison that names none
+UNDECLARED = (
+    ". The claim's file declares no Paper. To give it the agent, constants, premises and instruments of the "
+    f"paper {DEFAULT_PAPER}, add this line: from lemmas.{DEFAULT_PAPER}.rules import paper"
+)
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -86,6 +92,11 @@ class Paper:
     faults: Sequence[Fault] = ()
     survives: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def advice(self) -> str:
+        """What to add to a message about something that a claim needs and this paper lacks."""
+        return "" if self.title or self.name else UNDECLARED
+
     def __post_init__(self) -> None:
         if not isinstance(self.title, str):
             raise InputError(f"a paper's title must be text, not {self.title!r:.60}")
@@ -130,7 +141,8 @@ class HasConstants:
     def __getattr__(self, name: str) -> Any:
         paper = vars(self).get("paper")  # it is missing while a setting is being unpickled
         if paper is None or name not in paper.constants:
-            raise AttributeError(f"this setting has no {name!r}, and its paper declares no such constant")
+            advice = paper.advice if paper else ""
+            raise AttributeError(f"this setting has no {name!r}, and no such constant is declared{advice}")
         with self.arithmetic.following(paper.constants[name]):
             vars(self)[name] = value = paper.constants[name](self)
         return value

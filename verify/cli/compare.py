@@ -59,13 +59,12 @@ def compare(
       mormax compare my.csv gym:FrozenLake-v1 --agent mormax --agent my_paper.py:MyAgent
       mormax compare riverswim --agent rmax:m=16 --agent mbie-eb:C=0.4 --steps 5000 --learn-rewards
     """
-    from verify.comparing.start import Incomplete, compare
-    from verify.compat import COMPARED_AGENTS
+    from verify.comparing.start import AGENTS, Incomplete, compare
 
     try:
         standings = compare(
             *(loaded(spec, start, episodes, encoding) for spec in mdps or ()), runs=runs,
-            agents=agents or COMPARED_AGENTS, steps=steps, mistakes=not reward_only, engine=engine, seed=seed,
+            agents=agents or AGENTS, steps=steps, mistakes=not reward_only, engine=engine, seed=seed,
             jobs=jobs, scheduler=scheduler, out=out, pdf=pdf, progress=True, gamma=gamma, epsilon=epsilon,
             delta=delta, vmax=vmax, m=m, ties=ties, learn_rewards=learn_rewards,
             paper=chosen_paper(paper, claims),

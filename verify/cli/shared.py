@@ -42,6 +42,5 @@ def chosen_paper(name: str | None, claims: list[str] | None) -> "Paper":
     """The paper that --paper or --claims stands for."""
     from verify.audits.selection import all_claims
     from verify.claims.built_in import built_in_paper
-    from verify.compat import DEFAULT_PAPER
 
-    return all_claims(claims, name)[0].paper if claims else built_in_paper(name or DEFAULT_PAPER)
+    return all_claims(claims, name)[0].paper if claims else built_in_paper(name)

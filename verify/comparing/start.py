@@ -13,7 +13,6 @@ from verify.base.options import whole
 from verify.claims.paper import Paper
 from verify.comparing.measure import measure
 from verify.comparing.standings import Standings, check_folder, row
-from verify.compat import COMPARED_AGENTS
 from verify.engines.base import STEP_LIMIT
 from verify.engines.kinds import engine_kind
 from verify.mdp.core import MDP
@@ -23,6 +22,7 @@ from verify.parallel.workers import Workers
 from verify.runs.start import choose_engine
 from verify.runs.stepwise.start import engine_for
 
+AGENTS = ("mormax", "rmax", "delayed-q", "e3")
 MDPS = ("riverswim", "sixarms", "chain")
 MAX_RUNS = 10**6
 
@@ -37,7 +37,7 @@ class Incomplete(InputError):
 
 def compare(
     *mdps: MDP | str | Path,
-    agents: AgentSpec | Sequence[AgentSpec] = COMPARED_AGENTS,
+    agents: AgentSpec | Sequence[AgentSpec] = AGENTS,
     runs: int = 10,
     steps: int | None = None,
     mistakes: bool = True,

@@ -19,14 +19,16 @@ from msgspec import to_builtins
 from verify.base.errors import InputError
 from verify.base.user_code import is_users, users_modules
 from verify.parallel.fingerprint import installation
+from verify.parallel.reading import files_read, start_noting
 
 _ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have many threads, and tasks share caches
 
 
 def call(function: Callable[..., Any], task: tuple) -> str:
-    """The result as JSON. What a user's code prints goes to stderr, as stdout is for results."""
+    """The result and the files that it depends on, as JSON. What a user's code prints goes to stderr."""
+    start_noting()
     with redirect_stdout(sys.stderr):
-        return json.dumps(function(*task), default=to_builtins)
+        return json.dumps({"result": function(*task), "read": files_read()}, default=to_builtins)
 
 
 def pack(function: Callable[..., Any], tasks: Iterable[tuple], needs: dict[str, str]) -> list[bytes]:

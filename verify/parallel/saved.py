@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.parallel.fingerprint import Fingerprints
+from verify.parallel.reading import are_unchanged
 
 SPARE = 50 * 2**20  # bytes kept of other commands' work, the most recently used first
 BLOCK = 4096  # the least that a file takes up
@@ -28,11 +29,12 @@ class Saved:
 
     @staticmethod
     def read(path: Path | None) -> list[Any]:
-        """The result alone in a list, or an empty list."""
+        """The result alone in a list. That is empty if there is none, or a file that it read has changed."""
         if path:
-            with suppress(OSError, ValueError):
+            with suppress(OSError, ValueError, LookupError, TypeError):
                 os.utime(path)
-                return [json.loads(path.read_bytes())]
+                saved = json.loads(path.read_bytes())
+                return [saved["result"]] if are_unchanged(saved["read"]) else []
         return []
 
     def tidy(self) -> None:

@@ -61,7 +61,7 @@ class Workers:
         with progress, closing(self._finish(function, todo)) as finished:
             bar = progress.add_task(label, total=len(tasks), completed=len(results))
             for i, text in finished:
-                results[i] = convert(json.loads(text), kind)
+                results[i] = convert(json.loads(text)["result"], kind)
                 if (path := paths[i]) and keep(results[i]):
                     write_text(path, text)
                 progress.advance(bar)

@@ -23,9 +23,10 @@ def check_coherence(run: Run) -> None:
     _require((lookahead(run.setting) if run.setting.vmax else 1) <= trace.margin < 10**9, "the margin")
     _require(trace.initial.t == 0 and all(map(_sound_belief, run.beliefs)), "a belief")
     _require(all(_sound_record(run, record) for record in trace.records), "a record")
-    events: list[Update | Watched] = [*run.updates, *run.watched, *trace.unfilled]
+    watched = [*(w for record in trace.records for w in record.watched), *trace.unfilled]
+    events: list[Update | Watched] = [*run.updates, *watched]
     _require(all(_sound_event(run, event) for event in events), "a batch")
-    _require({w.belief for w in [*run.watched, *trace.unfilled]} <= set(run.beliefs), "a batch")
+    _require({w.belief for w in watched} <= set(run.beliefs), "a batch")
 
 
 def _sound_setting(run: Run) -> bool:

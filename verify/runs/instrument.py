@@ -80,9 +80,10 @@ def labels(s: Setting) -> dict[str, str]:
     return {key: label for kind in instruments_of(s) for key, label in kind.labels.items()}
 
 
-def borrowed(owners: Iterable[Any], name: str, borrower: str) -> Any:
+def borrowed(owners: Iterable[Any], name: str, borrower: str, setting: Setting) -> Any:
     """The attribute of the first owner that has it. An error that a property raises is passed on as it is."""
     for owner in owners:
         if hasattr(type(owner), name) or name in getattr(owner, "__dict__", ()):
             return getattr(owner, name)
-    raise AttributeError(f"a {borrower} has no {name!r}, and no instrument of its paper adds one")
+    advice = setting.paper.advice
+    raise AttributeError(f"a {borrower} has no {name!r}, and no instrument of its paper adds one{advice}")

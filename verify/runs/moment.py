@@ -62,8 +62,13 @@ class Moment:
         return Bracket(steps if of(each_once).low == each_once.steps else 0, min(high, steps))
 
     def __getattr__(self, name: str) -> Any:
-        measured = vars(self).get("_measured", {})
-        return measured[name] if name in measured else borrowed((), name, "moment")
+        if name[0] == "_":
+            raise AttributeError(name)
+        return (
+            self._measured[name]
+            if name in self._measured
+            else borrowed((), name, "moment", self.span._run.setting)
+        )
 
     def _repr_html_(self) -> str:
         return moment_html(self, self._measured, self.span._run.setting)

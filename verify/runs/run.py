@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from verify.agents.setting import Setting
+from verify.base.errors import InputError
 from verify.base.numbers import Array, Bracket, Number
 from verify.mdp.core import MDP
 from verify.planning import Solution
@@ -68,6 +69,8 @@ class Run:
     @cached_property
     def watched(self) -> list[Watched]:
         """The batches that a watcher asked for. Those of a settled run that never fill are included."""
+        if advice := self.setting.paper.advice:
+            raise InputError(f"no instrument has watched a batch{advice}")
         filled = [watched for record in self.trace.records for watched in record.watched]
         return [*filled, *self.trace.unfilled] if self.settled else filled
 
@@ -157,7 +160,9 @@ class Run:
         return run_html(self)
 
     def __getattr__(self, name: str) -> Any:
-        return borrowed(() if name[0] == "_" or name == "instruments" else self.instruments, name, "run")
+        if name[0] == "_" or name in ("instruments", "setting"):
+            raise AttributeError(name)
+        return borrowed(self.instruments, name, "run", self.setting)
 
     @cached_property
     def instruments(self) -> list[Instrument]:

@@ -95,7 +95,9 @@ class Span:
         return Bracket(least := self.count(sure), least + self.count(maybe > sure))
 
     def __getattr__(self, name: str) -> Any:
-        return borrowed(() if name[0] == "_" else self._measured, name, "span")
+        if name[0] == "_":
+            raise AttributeError(name)
+        return borrowed(self._measured, name, "span", self._run.setting)
 
     @cached_property
     def _measured(self) -> list[Any]:

@@ -19,12 +19,12 @@ from verify.agents.samples import Batch
 from verify.agents.setting import NUMBERS, Setting
 from verify.arithmetic.numbers import Ball, middle
 from verify.base.errors import InputError
-from verify.base.files import FORMAT, check_format, write_bytes
+from verify.base.files import FORMAT, write_bytes
 from verify.base.numbers import Array, Number, count_type
 from verify.base.ownership import require_replaceable
 from verify.claims.built_in import built_in_paper, paper_modules
+from verify.claims.formats import upgraded
 from verify.claims.paper import Paper, Reading
-from verify.compat import DEFAULT_PAPER
 from verify.engines.base import Stretch
 from verify.mdp.io.encoding import from_json, to_json
 from verify.runs.coherence import check_coherence
@@ -95,9 +95,8 @@ def load_run(path: str | Path, *, paper: Paper | None = None) -> Run:
             text = file.read(MAX_BYTES + 1)
         if len(text) > MAX_BYTES:
             raise InputError(f"it unpacks to more than {MAX_BYTES:,} bytes")
-        document = json.loads(text)
-        check_format(document, "trace")
-        if document.pop("sha256") != _checksum(document):
+        document = upgraded(stored := json.loads(text), "trace")
+        if stored.pop("sha256") != _checksum(stored):
             raise InputError("it has been changed since it was saved")
         check_coherence(run := _run(document, _paper(document, paper)))
         return run
@@ -130,7 +129,7 @@ def _changes(old: Belief | None, new: Belief) -> dict[str, Any]:
 
 
 def _paper(data: dict[str, Any], given: Paper | None) -> Paper:
-    name = data.get("paper") or DEFAULT_PAPER
+    name = data["paper"]
     if given and given.name != name:
         raise InputError(f"it is a run of the paper {name!r}, not {given.name!r}")
     if given or name in paper_modules():
@@ -179,8 +178,7 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
         steps, near = int(stretch.counts.sum()), _indices(item["near"], mdp.R.size)
         _indices(item["edges"], len(mdp.reward))
         update = None if u is None else Update(t + steps, u[0], u[1], batch(u[2]), u[3], after)
-        # The first release kept at most one batch a record, as its "check".
-        kept = tuple(map(watched, item["watched"] if "watched" in item else filter(None, [item["check"]])))
+        kept = tuple(map(watched, item["watched"]))
         records.append(Record(t, steps, x, packed(stretch), belief, near, after, update, kept))
         t, x, belief = t + steps, int(mdp.P.succ[stretch.last]), after
     forever = None if data["forever"] is None else _indices(data["forever"], mdp.N)

@@ -4,8 +4,7 @@ from lemmas.mormax import examples, paper
 from lemmas.mormax.figures.rate import draw_rate, sweep, write_rows
 from lemmas.mormax.figures.tails import draw_tails
 from lemmas.mormax.figures.timeline import draw_nice_sets, draw_timeline
-from verify import run
-from verify.studies import Study, run_example
+from verify import Study, run, run_example
 
 
 def rate_figure(study: Study) -> None:

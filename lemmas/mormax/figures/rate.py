@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from verify import load_mdp, run
-from verify.studies import Study, configure, series
+from verify import Study, configure, load_mdp, run, series
 
 EPSILONS = [float(f"1e-{power}") for power in range(2, 9)]
 RARITY = 8  # q ÷ ε. With 1.1 the bound fails sooner, but not under random ties, which halve each step's loss.

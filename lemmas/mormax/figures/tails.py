@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.stats import binom
 
-from verify.studies import Study, series
+from verify import Study, series
 
 SIZES = (5, 20, 80, 320)
 CHANCES = np.arange(1, 21) / 40  # that V is Vmax and not 0

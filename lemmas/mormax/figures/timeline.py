@@ -6,8 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from verify import Run
-from verify.studies import Study, series, short
+from verify import Run, Study, series, short
 
 BRIEF = 1e-4  # of the time so far
 

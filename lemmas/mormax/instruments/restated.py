@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from verify import Agent, Event, Model
-from verify.planning import solve
+from verify import Agent, Event, Model, solve
 
 
 class Restated:

@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 from scipy.stats import binomtest
 from typer import Option
 
-from verify.studies import Study, print_table, series
+from verify import Study, print_table, series
 
 FAMILIES = ("riverswim", "sixarms", "chain")
 AGENTS = ("mormax", "mormax-keep", "rmax")

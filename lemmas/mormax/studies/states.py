@@ -9,8 +9,7 @@ from matplotlib.axes import Axes
 from typer import Option
 
 from lemmas.mormax.studies.exponents.sweeps import Point, tuned_doors
-from verify import load_mdp, run
-from verify.studies import Study, print_table, series, short
+from verify import Study, load_mdp, print_table, run, series, short
 
 GAMMA, EPSILON = 0.9, 0.1
 SIZES = {

@@ -8,7 +8,7 @@ from typing import Annotated, TypedDict
 
 from typer import Option
 
-from verify.studies import Study, print_table, series
+from verify import Study, print_table, series
 
 STEPS = 5000
 QUICK = 10  # E³ and R-max seldom replan, so they get this many times the runs

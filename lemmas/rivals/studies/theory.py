@@ -8,8 +8,7 @@ from typing import Annotated
 import numpy as np
 from typer import Option
 
-from verify import Online
-from verify.studies import Study, series
+from verify import Online, Study, series
 
 FAMILIES = ("riverswim", "sixarms", "chain", "lock", "random", "lower-bound", "rare-state", "random:n=32,k=2")
 AGENTS = ("mormax", "mormax-fresh", "rmax", "delayed-q", "e3")

@@ -10,6 +10,7 @@ from tests.oracles import agreement
 from tests.oracles.cases import history, small_case, walked
 from verify import Batch, Event, from_edges, load_mdp, run
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 
 
 def agree(seeds, steps, **fixed):
@@ -55,7 +56,11 @@ def test_under_the_model_of_section_3_1_a_rejection_changes_Q_for_F_too(seed):
 def test_line_14_fires_only_on_a_fall_of_more_than_eps2(fall, fires):
     """State 0 leads to state 1, so Q(0) falls by half of what state 1's reward lacks."""
     for epsilon in np.linspace(0.02, 1.9, 50):
-        agent = Mormax(configure(load_mdp("ring:n=3,at=0"), Mormax.sample_size, gamma=0.5, epsilon=epsilon))
+        agent = Mormax(
+            configure(
+                load_mdp("ring:n=3,at=0"), Mormax.sample_size, built_in_paper(), gamma=0.5, epsilon=epsilon
+            )
+        )
         for x, reward in enumerate([1, 1 - 2 * fall * epsilon / 15]):
             agent.learn(Event(x, 0, Batch(np.array([x + 1]), np.array([1]), float(reward)), None))
         assert agent.wants()[0, 0] == fires
@@ -69,7 +74,7 @@ def test_line_17_accepts_every_exact_tie_in_floats(gamma):
         N, reward = rng.randint(1, 12), rng.random() * 10.0 ** rng.randint(-9, 9)
         rows = np.random.default_rng(rng.randrange(10**6)).dirichlet(np.ones(N), N)
         mdp = from_edges([(x, 0, y, p, reward) for (x, y), p in np.ndenumerate(rows)], name="flat")
-        agent = Mormax(configure(mdp, Mormax.sample_size, gamma=gamma, m=1))
+        agent = Mormax(configure(mdp, Mormax.sample_size, built_in_paper(), gamma=gamma, m=1))
         start = agent.Q.copy()
         for x in range(N):
             counts = np.array([rng.randint(1, 10**12) for _ in range(N)])
@@ -79,7 +84,7 @@ def test_line_17_accepts_every_exact_tie_in_floats(gamma):
 
 def test_line_17_rejects_a_rise_far_below_eps2():
     mdp = load_mdp("tight-cycle")
-    agent = Mormax(configure(mdp, Mormax.sample_size, gamma=0.5, vmax=1.8 - 1e-11))
+    agent = Mormax(configure(mdp, Mormax.sample_size, built_in_paper(), gamma=0.5, vmax=1.8 - 1e-11))
     assert not agent.learn(Event(0, 0, Batch(np.array([1]), np.array([1]), 0.9), None))
 
 

@@ -12,7 +12,7 @@ from verify.audits.confirm import certify
 from verify.audits.loading import load_claims
 from verify.runs import start
 
-CLAIMS = {claim.id: claim for claim in load_claims("lemmas")}
+CLAIMS = {claim.id: claim for claim in load_claims("lemmas.mormax")}
 
 
 def rare(c, epsilon=1e-6, **parameters):

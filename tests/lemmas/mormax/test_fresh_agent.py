@@ -7,6 +7,7 @@ from tests.oracles import agreement
 from tests.oracles.cases import history, small_case, walked
 from verify import load_mdp, run
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 
 
 @pytest.mark.parametrize("steps", [40, None])
@@ -27,7 +28,7 @@ def test_agrees_with_the_naive_agent(steps):
 
 
 def test_sample_size():
-    s = configure(load_mdp("tight-cycle"), MormaxFresh.sample_size, gamma=0.5, epsilon=0.15)
+    s = configure(load_mdp("tight-cycle"), MormaxFresh.sample_size, built_in_paper(), gamma=0.5, epsilon=0.15)
     assert s.m == math.ceil(20_000 * math.log(16 * 1601 / 0.1))  # ε₂ = 1/100 and k = 1600
 
 

@@ -28,7 +28,7 @@ from verify.runs.span import Span
 from verify.runs.tally import Tally
 from verify.runs.watching import Watching
 
-CLAIMS = {claim.id: claim for claim in load_claims("lemmas")}
+CLAIMS = {claim.id: claim for claim in load_claims("lemmas.mormax")}
 BUGS, CATCHERS = [], set()
 
 

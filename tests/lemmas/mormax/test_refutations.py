@@ -5,11 +5,11 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from lemmas.mormax._first_release import old_eq_7
 from scipy.stats import binom
 
 import verify
 from lemmas.mormax import examples, lemma_2, paper
-from lemmas.mormax._first_release import old_eq_7
 from tests.lemmas.mormax.known import REFUTED
 from verify.arithmetic.arithmetics import CHECKED
 from verify.audits.loading import load_claims
@@ -17,7 +17,7 @@ from verify.claims.trial import trial
 from verify.domains import attempt
 from verify.studies import run_example
 
-CLAIMS = {claim.id: claim for claim in load_claims("lemmas")}
+CLAIMS = {claim.id: claim for claim in load_claims("lemmas.mormax")}
 
 
 def worst(id, scenario, **parameters):

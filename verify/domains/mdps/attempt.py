@@ -60,7 +60,8 @@ class MDPAttempt(Attempt):
 
     def named_agent(self) -> AgentKind:
         if self.agent is None:
-            raise InputError("this claim reads case.run, so it or its paper must name an agent with agent=")
+            advice = self.claim.paper.advice
+            raise InputError(f"this claim needs an agent: name one with agent= on it or on its paper{advice}")
         return self.agent
 
     @charges_itself

@@ -8,7 +8,7 @@ from typer import Option
 from lemmas.mormax.studies.exponents.files import write
 from lemmas.mormax.studies.exponents.search import AIMS, Find, climb, follow
 from lemmas.mormax.studies.exponents.sweeps import FAMILIES, SWEEPS, sweep
-from verify.studies import Study, print_table
+from verify import Study, print_table
 
 AGENTS = ("mormax", "mormax-fresh")
 STARTS = (True, False, False, False)  # whether a climb starts from the staircase

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from lemmas.mormax.studies.exponents.search import FOLLOWED, Find
 from lemmas.mormax.studies.exponents.sweeps import FAMILIES, SWEEPS, Swept
-from verify.studies import Study, series
+from verify import Study, series
 
 MARKS: dict[str, dict[str, Any]] = {
     "mormax": {"markersize": 3.5},

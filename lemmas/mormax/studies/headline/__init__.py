@@ -6,7 +6,7 @@ from typer import Option
 
 from lemmas.mormax.studies.headline import measure
 from lemmas.mormax.studies.headline.files import write
-from verify.studies import Study, print_table, short
+from verify import Study, print_table, short
 
 
 def main(

@@ -10,9 +10,7 @@ import numpy as np
 
 from lemmas.mormax.agent import Mormax
 from lemmas.mormax.studies.headline.replanning import Replanner
-from verify import MDP, Array, Batch, Event, Setting
-from verify.planning import solve
-from verify.studies import alias_tables, compiled
+from verify import MDP, Array, Batch, Event, Setting, alias_tables, compiled, solve
 
 
 @dataclass(frozen=True, eq=False)

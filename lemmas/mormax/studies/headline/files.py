@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogFormatter
 
 from lemmas.mormax.studies.headline.measure import Case, Fit, Point
-from verify.studies import Study, series
+from verify import Study, series
 
 TITLES = {
     "rows": "(a) every row learned in L1",

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lemmas.mormax.studies.headline.endings import Dense, Ending
-from verify import Setting
-from verify.planning import evaluate
+from verify import Setting, evaluate
 
 
 def rows_learned(end: Ending, truth: Dense, s: Setting) -> bool:

@@ -10,8 +10,7 @@ import numpy as np
 from lemmas.mormax.studies.headline.endings import Dense
 from lemmas.mormax.studies.headline.goals import GOALS
 from lemmas.mormax.studies.headline.threshold import Threshold, threshold
-from verify import InputError, load_mdp
-from verify.studies import Study, configure
+from verify import InputError, Study, configure, load_mdp
 
 SMALLEST, LARGEST = 16, 2048  # states; the next doubling would pass the limit on an MDP's edges
 FIRST_GUESS = 256

@@ -9,8 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from verify import Array, Batch, Setting
-from verify.studies import compiled
+from verify import Array, Batch, Setting, compiled
 
 BLOCK = 48  # pivots held back
 STRIP = 64  # rows of W added to at once, so that the product stays in the cache

@@ -6,6 +6,7 @@ from lemmas.mormax.studies.exponents.measure import exponent
 from lemmas.mormax.studies.exponents.sweeps import LOSS, SWEEPS, Point, cost_at, tuned_doors
 from verify.agents.load import load_agent
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 from verify.planning import solve
 
 AGENTS = ["mormax", "mormax-fresh"]
@@ -25,7 +26,7 @@ def test_the_doors_cost_a_batch_for_each_wrong_action(agent, p):
 def test_the_exponent_added_for_m_is_that_of_the_agents_formula(agent, sweep):
     def m(p):
         given = {"gamma": 1 - 1 / p.horizon, "epsilon": p.accuracy * p.horizon}
-        return configure(tuned_doors(p), load_agent(agent).cls.sample_size, **given).m
+        return configure(tuned_doors(p), load_agent(agent).cls.sample_size, built_in_paper(), **given).m
 
     (x0, p0), (x1, p1) = list(sweep.points.items())[-2:]
     assert 0 < math.log(m(p1) / m(p0)) / math.log(x1 / x0) - sweep.of_m < 0.15  # the logarithm's share

@@ -23,7 +23,7 @@ def test_the_command_measures_3_in_epsilon_and_writes_its_files(tmp_path, monkey
     rows = list(csv.DictReader((tmp_path / "exponents.csv").read_text().splitlines()))
     doors = {s["sweep"]: s["exponent"][0] for s in found["sweeps"] if s["family"] == "rare-doors"}
     assert [doors[name] for name in list(SWEEPS)[:3]] == pytest.approx([3, 3, 6], abs=0.02)
-    assert found["format"] == 1
+    assert found["format"] == 2
     assert len(rows) == sum(len(curve["points"]) for curve in found["sweeps"] + found["climbs"])
     assert (tmp_path / "exponents.png").read_bytes().startswith(b"\x89PNG")
 

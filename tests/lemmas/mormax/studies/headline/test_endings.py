@@ -10,6 +10,7 @@ from lemmas.mormax.studies.headline.endings import Dense, Ending, ReplanningMorm
 from lemmas.mormax.studies.headline.measure import CASES
 from verify import load_mdp, run
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 
 GAMMA, EPSILON, M = 0.9, 0.5, 12
 
@@ -31,7 +32,10 @@ def least_p_value(ours, theirs):
 
 def test_the_samplers_end_as_the_real_agents_do_and_the_test_tells_the_agents_apart():
     mdp, rng = load_mdp("random:n=4,successors=4,seed=1"), np.random.default_rng(0)
-    dense, s = Dense(mdp, GAMMA), configure(mdp, Mormax.sample_size, gamma=GAMMA, epsilon=EPSILON, m=M)
+    dense, s = (
+        Dense(mdp, GAMMA),
+        configure(mdp, Mormax.sample_size, built_in_paper(), gamma=GAMMA, epsilon=EPSILON, m=M),
+    )
     real = {agent: [real_ending(mdp, agent, seed) for seed in range(200)] for agent in ("rmax", "mormax")}
     ours = {agent: [getattr(dense, agent)(s, rng) for _ in range(400)] for agent in real}
     assert least_p_value(ours["rmax"], real["rmax"]) > 0.002
@@ -42,7 +46,7 @@ def test_the_samplers_end_as_the_real_agents_do_and_the_test_tells_the_agents_ap
 @pytest.mark.parametrize("case", CASES)
 def test_the_stock_agent_agrees_at_every_event_on_the_same_batches(case, monkeypatch):
     mdp = load_mdp(f"halves:n=32,gap={case.gap},stay={case.stay}")
-    s = configure(mdp, Mormax.sample_size, gamma=case.gamma, epsilon=case.epsilon, m=60)
+    s = configure(mdp, Mormax.sample_size, built_in_paper(), gamma=case.gamma, epsilon=case.epsilon, m=60)
     stock, outcomes = Mormax(s), Counter()
 
     class Shadowed(ReplanningMormax):

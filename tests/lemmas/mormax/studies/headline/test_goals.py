@@ -6,13 +6,14 @@ from lemmas.mormax.studies.headline.endings import Dense, Ending
 from lemmas.mormax.studies.headline.goals import all_nice, near_optimal, rows_learned
 from verify import load_mdp
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 from verify.planning import solve
 
 
 def truth(gap=0.22):
     """V* is 1 higher in the odd states. The L1 radius is 0.0125, and 3ε₂ is 0.02."""
     mdp = load_mdp(f"halves:n=4,gap={gap}")
-    s, dense = configure(mdp, Mormax.sample_size, gamma=0.5, epsilon=0.1), Dense(mdp, 0.5)
+    s, dense = configure(mdp, Mormax.sample_size, built_in_paper(), gamma=0.5, epsilon=0.1), Dense(mdp, 0.5)
     return Ending(dense.P.copy(), solve(mdp.P, mdp.R, 0.5).Q, np.ones((4, 2), dtype=bool)), dense, s
 
 

@@ -6,12 +6,13 @@ from lemmas.mormax.studies.headline.replanning import BLOCK, Replanner
 from verify import Batch, load_mdp
 from verify.agents.agent import optimistic_model
 from verify.agents.setting import configure
+from verify.claims.built_in import built_in_paper
 from verify.planning import solve
 
 
 @pytest.mark.parametrize(("N", "K", "gamma"), [(1, 2, 0.5), (7, 1, 0.9), (12, 3, 0.99), (40, 2, 0.5)])
 def test_each_change_of_row_gives_the_Q_of_a_full_solve(N, K, gamma):
-    s = configure(load_mdp(f"random:n={N},k={K}"), Mormax.sample_size, gamma=gamma)
+    s = configure(load_mdp(f"random:n={N},k={K}"), Mormax.sample_size, built_in_paper(), gamma=gamma)
     rng, planner, model = np.random.default_rng(0), Replanner(s), optimistic_model(s)
     for _ in range(8 * BLOCK):
         x, a = rng.integers(N), rng.integers(K)

@@ -40,7 +40,7 @@ def test_the_command_writes_its_files_and_a_threshold_depends_on_no_other(tmp_pa
     assert "Definition 1" in CliRunner().invoke(app, command, catch_exceptions=False).stdout
     found = json.loads((tmp_path / "headline.json").read_text())
     rows = list(csv.DictReader((tmp_path / "headline.csv").read_text().splitlines()))
-    assert (found["format"], len(found["fits"]), len(rows)) == (1, 5, 15)
+    assert (found["format"], len(found["fits"]), len(rows)) == (2, 5, 15)
     assert [int(row["m"]) for row in rows] == [point["m"] for point in found["points"]]
     assert (tmp_path / "headline.png").read_bytes().startswith(b"\x89PNG")
     alone = measure("rmax", CASES[0], "nice", 8, 20, study.FIRST_GUESS, 0)

@@ -1,4 +1,4 @@
-"""Statements as the first release made them. No audit tries them, but its witnesses are replayed on them.
+"""Statements that have since changed. No audit tries them, but the witnesses against them still replay.
 
 A replay prints the remark of each.
 """
@@ -66,6 +66,3 @@ def old_fresh_accuracy(case: Case) -> Checks:
         yield at_most(abs(miss), s.eps2, ceiling=s.vmax)
     for seen in run.watched:
         yield at_most(run.batch_miss(seen), s.eps2, ceiling=s.vmax)
-
-
-CLAIMS = [old_eq_7, old_failure_f2, old_rmax_special_case, old_eq_1, old_eq_3, old_fresh_accuracy]
