@@ -11,6 +11,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from verify.claims.claim import Claim
+from verify.claims.magnitudes import Factors, Magnitude, Near
 from verify.claims.questions.numbers import Integer, Real
 from verify.claims.questions.patterns import pattern
 from verify.claims.questions.question import OutOfRange, Pick
@@ -30,15 +31,10 @@ class Limit(NamedTuple):
     """A way in which a rate's variable can go to its limit."""
 
     variable: str  # as ``limits=`` names it
-    magnitude: str  # the name to pass to ``Space.scaled``
+    magnitude: Magnitude  # the name to pass to ``Space.scaled``
     is_large: bool  # it goes to infinity, and not to 0
     is_size: bool = False  # it counts states, actions or stages, and so can only grow, and not far
     stride: float | None = None  # the factor by which to look ahead as a family is fitted, if not the usual
-
-
-def near(name: str, size: float) -> str:
-    """The name that the magnitudes of one kind share if they are within about half a decade."""
-    return f"{name} near {10 ** (round(2 * math.log10(size)) / 2):.0e}"
 
 
 class Space:
@@ -115,11 +111,11 @@ class Space:
                 if SMALLEST <= delta <= self.largest_delta:
                     yield scenario.with_parameters(delta=delta)
 
-    def magnitudes(self, scenario: Scenario) -> dict[str, float]:
+    def magnitudes(self, scenario: Scenario) -> dict[Magnitude, float]:
         sizes = {name: size for named in _magnitudes_of_answers(scenario) for name, size in named}
         return sizes | {"delta": scenario.parameters["delta"]} if self.varies_delta else sizes
 
-    def scaled(self, scenario: Scenario, factors: Mapping[str, float]) -> Scenario:
+    def scaled(self, scenario: Scenario, factors: Factors) -> Scenario:
         """The case with some of its magnitudes multiplied. It may raise ``OutOfRange``."""
         answers = {}
         for i, (pick, named) in enumerate(zip(scenario.picks, _magnitudes_of_answers(scenario), strict=True)):
@@ -230,7 +226,7 @@ def with_answers(scenario: Scenario, answers: Mapping[int, Any]) -> Scenario:
 
 
 @lru_cache(maxsize=4)
-def _magnitudes_of_answers(scenario: Scenario) -> list[list[tuple[str, float]]]:
+def _magnitudes_of_answers(scenario: Scenario) -> list[list[tuple[Magnitude, float]]]:
     """For each pick, the names and sizes of its magnitudes. A lone number goes by its own name."""
     counts, named = Counter(pick.name for pick in scenario.picks), []
     for name, question, answer in scenario.picks:
@@ -238,6 +234,8 @@ def _magnitudes_of_answers(scenario: Scenario) -> list[list[tuple[str, float]]]:
             counts[name] == 1 and isinstance(question, Real | Integer),
             question.magnitudes(answer),
         )
-        names = {size: name if is_lone else near(name, size) for size in set(sizes)}
+        names: dict[float, Magnitude] = {
+            size: name if is_lone else Near.of(name, size) for size in set(sizes)
+        }
         named.append([(names[size], size) for size in sizes])
     return named

@@ -12,6 +12,7 @@ from verify.base.options import between
 from verify.claims.case import Case
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt, Domain
+from verify.claims.magnitudes import Magnitude
 from verify.claims.outcome import Outcome
 from verify.claims.paper import HasConstants, Paper
 from verify.claims.scenario import Scenario
@@ -70,7 +71,7 @@ class PlainSpace(Space):
     def moves(self, scenario: Scenario) -> Any:
         return super().moves(scenario) | ({} if self._reads_delta else {self._change_delta: 1e-9})
 
-    def magnitudes(self, scenario: Scenario) -> dict[str, float]:
+    def magnitudes(self, scenario: Scenario) -> dict[Magnitude, float]:
         return {
             name: x
             for name, x in super().magnitudes(scenario).items()

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from verify.base.numbers import to_float
 from verify.claims.comparison import NO_RATIO
+from verify.claims.magnitudes import Magnitude, Near
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
 from verify.claims.space import Limit
@@ -41,9 +42,9 @@ class Divergence(Struct):
 class Family:
     anchor: Tried
     limit: Limit
-    exponents: dict[str, float]
+    exponents: dict[Magnitude, float]
 
-    def factors(self, t: float) -> dict[str, float]:
+    def factors(self, t: float) -> dict[Magnitude, float]:
         exponents = self.exponents | {self.limit.magnitude: 1 if self.limit.is_large else -1}
         return {name: t**exponent for name, exponent in exponents.items() if exponent}
 
@@ -82,7 +83,7 @@ class Families:
             t = 1 / DECADES
         t = limit.stride or t
         far = max(math.log(_position(anchor, limit)), 1)
-        guesses: list[dict[str, float]] = [
+        guesses: list[dict[Magnitude, float]] = [
             {
                 name: min(EXPONENTS, key=lambda e: abs(e - math.log(size) / far))
                 for name, size in free.items()
@@ -105,10 +106,10 @@ class Families:
         rise = (best - anchor.outcome.closeness) / math.log(t)
         return family if 0.7 * LEAST_SLOPE < rise < math.inf else None
 
-    def _is_free(self, magnitude: str) -> bool:
+    def _is_free(self, magnitude: Magnitude) -> bool:
         """The hidden constant may depend on a variable that is not one of the claim's limits."""
         named = self._space.claim.limits
-        return not named or magnitude in named or " near " in magnitude
+        return not named or magnitude in named or isinstance(magnitude, Near)
 
     def _tested(self, family: Family) -> Divergence | None:
         """Follow the family as far as it goes, and measure its last stretch at points that are new."""

@@ -1,7 +1,7 @@
 """The discounted cases that a search may try."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,6 +12,7 @@ from verify.agents.setting import TIES
 from verify.base.work import spend
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
+from verify.claims.magnitudes import Factors, Magnitude
 from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
@@ -128,12 +129,12 @@ class DiscountedSpace(SketchSpace):
         yield from self._each_built(scenario, simpler.rounded(sketch))
         yield from super().simpler(scenario)
 
-    def magnitudes(self, scenario: Any) -> dict[str, float]:
+    def magnitudes(self, scenario: Any) -> dict[Magnitude, float]:
         numbers, sizes = self._numbers(scenario), super().magnitudes(scenario)
         own = {"gamma": 1 - numbers.gamma, "epsilon": numbers.accuracy, "m": numbers.m}
         return sizes | {name: size for name, size in own.items() if size and name not in self.base.parameters}
 
-    def scaled(self, scenario: Any, factors: Mapping[str, float]) -> Scenario:
+    def scaled(self, scenario: Any, factors: Factors) -> Scenario:
         """The magnitude "gamma" is 1 − γ."""
         sketch, (gamma, accuracy, m) = self._scaled_sketch(scenario, factors), self._numbers(scenario)
         gamma, accuracy = 1 - (1 - gamma) * factors.get("gamma", 1), accuracy * factors.get("epsilon", 1)

@@ -3,17 +3,17 @@
 import numpy as np
 
 from verify.base.numbers import Array
+from verify.claims.magnitudes import Near
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import SMALLEST
-from verify.claims.space import near
 from verify.domains.mdps.sketch import Sketch
 
 
-def magnitude(sketch: Sketch) -> tuple[str, float]:
+def magnitude(sketch: Sketch) -> tuple[Near, float]:
     """Its name, and the most by which an action differs from its state's best paid."""
     P, R = _best_paid(sketch)
     size = float(max(abs(sketch.P - P).max(), abs(sketch.R - R).max()))
-    return near("differences between actions", size or 1), size
+    return Near.of("differences between actions", size or 1), size
 
 
 def scaled(sketch: Sketch, factor: float) -> Sketch:

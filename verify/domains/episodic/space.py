@@ -5,7 +5,7 @@ layers, and come before those of any other MDP.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -15,6 +15,7 @@ import numpy as np
 
 from verify.agents.episodic import USUAL_EPISODES, horizon_for
 from verify.base.work import spend
+from verify.claims.magnitudes import Factors, Magnitude, Near
 from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
@@ -22,6 +23,7 @@ from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move
 from verify.domains.episodic import contrast
 from verify.domains.mdps import edits, larger, simpler
+from verify.domains.mdps.magnitudes import PROBABILITIES
 from verify.domains.mdps.scenario import MDPScenario
 from verify.domains.mdps.shapes import draw_dice, draw_sketch, settled_by_one_roll
 from verify.domains.mdps.sketch import STEERED, Sketch
@@ -137,16 +139,16 @@ class EpisodicSpace(SketchSpace):
         yield from self._each_built(scenario, simpler.rounded(sketch))
         yield from super().simpler(scenario)
 
-    def magnitudes(self, scenario: Any) -> dict[str, float]:
+    def magnitudes(self, scenario: Any) -> dict[Magnitude, float]:
         H, episodes, _ = self._numbers(scenario)
-        own: dict[str, float] = {
+        own: dict[Magnitude, float] = {
             "horizon": not self.base.horizon and H,
             "T": not self.base.steps and episodes,
         }
         own |= dict([contrast.magnitude(Sketch.of(scenario))])
         return super().magnitudes(scenario) | {name: size for name, size in own.items() if size}
 
-    def scaled(self, scenario: Any, factors: Mapping[str, float]) -> Scenario:
+    def scaled(self, scenario: Any, factors: Factors) -> Scenario:
         H, episodes, earlier = self._numbers(scenario)
         numbers = Numbers(
             round(H * factors.get("horizon", 1)), round(episodes * factors.get("T", 1)), earlier
@@ -176,10 +178,10 @@ class EpisodicSpace(SketchSpace):
         """A hard case often has probabilities in proportion to 1/H, which must grow as H shrinks."""
         sizes = self.magnitudes(scenario)
         for factor in (4, 2):
-            rare = {
+            rare: dict[Magnitude, float] = {
                 name: factor
                 for name, size in sizes.items()
-                if "probabilities" in name and size * factor < 0.5
+                if isinstance(name, Near) and name.kind == PROBABILITIES and size * factor < 0.5
             }
             if rare and sizes.get("horizon", 0) >= 2 * factor:
                 with suppress(OutOfRange):

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from verify.claims.magnitudes import Growth
 from verify.claims.questions.laws import with_entry
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import SMALLEST
@@ -14,22 +15,22 @@ from verify.domains.mdps.sketch import Sketch
 TENS = 32  # the states, or actions, to which a case is grown to try the extreme
 
 
-def growths(sketch: Sketch) -> dict[str, Callable[[int], Sketch]]:
-    """The ways to multiply N or K by a whole factor. Each name begins with the one that grows."""
+def growths(sketch: Sketch) -> dict[Growth, Callable[[int], Sketch]]:
+    """The ways to multiply N or K by a whole factor."""
     N, K = sketch.N, sketch.K
-    ways: dict[str, Callable[[int], Sketch]] = {
-        "N, by splitting every state": lambda times: sketch.with_copies([*range(N)] * (times - 1)),
-        "K, by repeating every action": lambda times: sketch.with_actions([*range(K)] * times),
+    ways: dict[Growth, Callable[[int], Sketch]] = {
+        Growth("N", "splitting every state"): lambda times: sketch.with_copies([*range(N)] * (times - 1)),
+        Growth("K", "repeating every action"): lambda times: sketch.with_actions([*range(K)] * times),
     }
     for x in range(min(N, 4)):
-        ways[f"N, by splitting state {x}"] = partial(
+        ways[Growth("N", f"splitting state {x}")] = partial(
             lambda x, times: sketch.with_copies([x] * N * (times - 1)), x
         )
-        ways[f"N, by a line after state {x}"] = partial(
+        ways[Growth("N", f"a line after state {x}")] = partial(
             lambda x, times: sketch.with_delay(x, N * (times - 1)), x
         )
     for a in range(min(K, 3) if K > 1 else 0):
-        ways[f"K, by repeating action {a}"] = partial(
+        ways[Growth("K", f"repeating action {a}")] = partial(
             lambda a, times: sketch.with_actions([*range(K), *[a] * K * (times - 1)]), a
         )
     return ways

@@ -1,32 +1,34 @@
 """The small numbers of an MDP, in groups of about one size, which the search scales together."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from verify.base.numbers import Array
+from verify.claims.magnitudes import Factors, Magnitude, Near
 from verify.claims.questions.laws import small_entries, with_largest_as_rest
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import SMALLEST
-from verify.claims.space import near
 from verify.domains.mdps.sketch import STEERED, Sketch
+
+PROBABILITIES = "probabilities"
 
 
 class Group(NamedTuple):
-    name: str
+    name: Near
     size: float
     members: Array  # a mask
 
 
 @lru_cache(maxsize=4)
-def magnitudes(sketch: Sketch) -> dict[str, float]:
+def magnitudes(sketch: Sketch) -> dict[Magnitude, float]:
     groups = [*_probabilities(sketch), *_rewards(sketch), *_departures(sketch)]
     return {group.name: group.size for group in groups}
 
 
-def scaled(sketch: Sketch, factors: Mapping[str, float]) -> Sketch:
+def scaled(sketch: Sketch, factors: Factors) -> Sketch:
     def factors_of(groups: Iterator[Group], shape: tuple[int, ...]) -> Array:
         each = np.ones(shape)
         for group in groups:
@@ -47,7 +49,7 @@ def scaled(sketch: Sketch, factors: Mapping[str, float]) -> Sketch:
 
 
 def _probabilities(sketch: Sketch) -> Iterator[Group]:
-    return _grouped("probabilities", sketch.P[0] * small_entries(sketch.P[0]))
+    return _grouped(PROBABILITIES, sketch.P[0] * small_entries(sketch.P[0]))
 
 
 def _rewards(sketch: Sketch) -> Iterator[Group]:
@@ -74,4 +76,4 @@ def _grouped(kind: str, sizes: Array) -> Iterator[Group]:
         halves = np.round(2 * np.log10(np.where(sizes > 1e-15, sizes, 1e9)))  # of a decade
         for half in sorted(set(halves[sizes > 1e-15].tolist())):
             size = float(sizes[halves == half].max())
-            yield Group(near(kind, 10 ** (half / 2)), size, halves == half)
+            yield Group(Near(kind, int(half)), size, halves == half)

@@ -1,7 +1,7 @@
 """The searched cases that have an MDP. A domain adds its own numbers, such as γ or the horizon."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from verify.claims.claim import Claim
 from verify.claims.comparison import NO_RATIO
+from verify.claims.magnitudes import Factors, Magnitude
 from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
@@ -65,14 +66,16 @@ class SketchSpace(Space, ABC):
             yield self._built(scenario, sketch.with_actions([*range(sketch.K)] * times), numbers)
             yield self._built(scenario, sketch.with_copies([*range(sketch.N)] * (times - 1)), numbers)
 
-    def magnitudes(self, scenario: Any) -> dict[str, float]:
+    def magnitudes(self, scenario: Any) -> dict[Magnitude, float]:
         return super().magnitudes(scenario) | magnitudes.magnitudes(Sketch.of(scenario))
 
     def limits(self, scenario: Any) -> Iterator[Limit]:
-        yield from (Limit(name[0], name, True, is_size=True) for name in larger.growths(Sketch.of(scenario)))
+        yield from (
+            Limit(way.variable, way, True, is_size=True) for way in larger.growths(Sketch.of(scenario))
+        )
         yield from super().limits(scenario)
 
-    def _scaled_sketch(self, scenario: Any, factors: Mapping[str, float]) -> Sketch:
+    def _scaled_sketch(self, scenario: Any, factors: Factors) -> Sketch:
         """The magnitudes that ``limits`` gives for N and K take whole factors."""
         sketch = magnitudes.scaled(Sketch.of(scenario), factors)
         for name, grow in larger.growths(sketch).items():
