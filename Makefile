@@ -23,8 +23,9 @@ lint: $(VENV)/has-test $(VENV)/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+# Of the claims, it draws those whose ids are in the headings of figures/README.md.
 figures: $(VENV)/has-gym
-	$(BIN)/mormax figures $(ARGS)
+	$(BIN)/mormax figures $$(sed -n 's/^## .*`\(.*\)`.*/--only \1/p' figures/README.md) $(ARGS)
 
 bench: $(VENV)/has-bench
 	for script in benchmarks/[a-z]*.py; do $(BIN)/python $$script || missed=1; done; exit $${missed:-0}

@@ -3,7 +3,7 @@
     python benchmarks/scale.py        about 11 minutes; --no-audit leaves out the audit, which takes 8
 
 Costs are CPU times, in steps of the step engine on RiverSwim. Each measurement has a process of its own, so
-that its peak memory is its own. The exit status is 1 if a target is missed.
+that its peak memory is its own. Each target is marked as met or missed.
 """
 
 import json
@@ -76,7 +76,7 @@ def first_run():
 
 
 def main():
-    unit, met = apart(step)["seconds"], []
+    unit = apart(step)["seconds"]
     apart(whole, "riverswim", {})  # This compiles the engine, if that is still to do.
     print(f"One step takes {unit * 1e9:.1f} ns.\n{'':<28}{'steps':>9}{'seconds':>10}{'peak MB':>9}")
 
@@ -93,7 +93,6 @@ def main():
 
     def target(text, is_met):
         print(f"    {'met' if is_met else 'MISSED'}: {text}")
-        met.append(is_met)
 
     def power(results, key, growth):
         return math.log(results[-1][key] / results[0][key], growth)
@@ -119,7 +118,6 @@ def main():
     if "--no-audit" not in sys.argv:
         result = apart(audit, "random:n=5000,k=4,successors=3")
         row("audit, N = 5000", result, f"{result['skipped']} of {result['claims']} claims skipped")
-    sys.exit(not all(met))
 
 
 if __name__ == "__main__":

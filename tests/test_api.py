@@ -69,7 +69,7 @@ def test_each_released_signature_still_works(name, call):
 
 
 def test_the_released_names_are_all_checked_and_a_break_would_show():
-    assert len({name for name, _ in signatures("fd36630")}) == 22
+    assert len({name for name, _ in signatures("fd36630")}) == 41
     assert {"Agent", "Audit", "Batch", "Case", "Checks", "Event", "InputError", "MDP"} <= set(verify.__all__)
     assert {"Run", "Setting", "Standings"} <= set(verify.__all__)
     assert not still_works("(a, b)", lambda b, a: 0) and not still_works("(a)", lambda a, *, b: 0)
@@ -101,7 +101,7 @@ def objects():
         )
         return verify.at_most(0, 1)
 
-    seen["Audit"] = verify.audit(claims=spy)
+    seen["Audit"] = verify.audit(claims=spy, paper=verify.Paper("Spies"))
     seen |= {"Instrument": verify.Instrument(seen["Run"]), "Watched": verify.run("chain").watched[0]}
 
     class Watch(verify.StepInstrument):

@@ -41,7 +41,8 @@ def usual_bound(s: Setting, escapes: Number) -> Number:
 
 
 def make_sense(s: Setting) -> bool:
-    return s.epsilon < s.vmax and delta1(s) < 1
+    """An episodic setting has no ε, and none of these constants."""
+    return not isinstance(s, Setting) or (s.epsilon < s.vmax and delta1(s) < 1)
 
 
 def in_corner(s: Setting) -> bool:

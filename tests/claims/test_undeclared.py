@@ -33,8 +33,7 @@ def test_it_has_no_premise_and_no_regime(tmp_path):
     [
         ("", "case.setting.eps2"),
         ("", "case.run.steps"),
-        ("agent='mormax', ", "case.run.steps"),
-        ("agent='rmax', ", "case.run.non_nice_visits.low"),
+        ("agent='rmax', ", "bool(case.run.F)"),
         ("agent='rmax', ", "case.run.spans[0].escape.low"),
         ("agent='rmax', ", "case.run.at(0).nice.sum()"),
         ("agent='rmax', ", "len(case.run.watched)"),

@@ -12,6 +12,7 @@ from verify.parallel.workers import Workers
 PAPER = """
 import numpy as np
 import side, folder.deep
+from lemmas.mormax.rules import paper
 from verify import Agent, at_most, claim, example
 
 TABLE = np.loadtxt("table.txt")
@@ -117,7 +118,7 @@ def test_a_damaged_result_is_worked_out_again(tmp_path):
     assert Workers(saved=tmp_path).map(abs, [(-1,)]) == [1]
     (file,) = tmp_path.iterdir()
     file.write_text("")
-    assert Workers(saved=tmp_path).map(abs, [(-1,)]) == [1] and file.read_text() == "1"
+    assert Workers(saved=tmp_path).map(abs, [(-1,)]) == [1] and saved.Saved.read(file) == [1]
 
 
 def test_only_the_oldest_of_other_work_is_deleted(tmp_path, monkeypatch):
@@ -125,10 +126,11 @@ def test_only_the_oldest_of_other_work_is_deleted(tmp_path, monkeypatch):
     (tmp_path / "notes.json").write_text("mine")
     for age, number in enumerate(range(100, 106)):
         Workers(saved=tmp_path).map(abs, [(number,)])
-        (new,) = (path for path in tmp_path.iterdir() if path.read_text() == str(number))
+        (new,) = (path for path in tmp_path.iterdir() if f": {number}," in path.read_text())
         os.utime(new, (age, age))
     Workers(saved=tmp_path).map(abs, [(1,), (2,), (3,)])
-    assert {path.read_text() for path in tmp_path.iterdir()} == {"mine", "1", "2", "3", "104", "105"}
+    assert {x for path in tmp_path.iterdir() for x in saved.Saved.read(path)} == {1, 2, 3, 104, 105}
+    assert (tmp_path / "notes.json").read_text() == "mine"
 
 
 READERS = {

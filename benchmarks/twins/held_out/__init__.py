@@ -1,1 +1,5 @@
 """The twins that the search must not be tuned on, with one file for each kind of slip."""
+
+from lemmas.mormax.rules import paper
+
+__all__ = ["paper"]

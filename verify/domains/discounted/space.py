@@ -8,12 +8,13 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
-from verify.agents.setting import TIES
+from verify.agents.setting import TIES, configure
 from verify.base.work import spend
 from verify.claims.claim import Claim
 from verify.claims.domain import Attempt
 from verify.claims.magnitudes import Factors, Magnitude
 from verify.claims.outcome import Outcome
+from verify.claims.paper import Paper
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 from verify.claims.scenario import Scenario
@@ -23,8 +24,10 @@ from verify.domains.mdps.scenario import MDPScenario
 from verify.domains.mdps.shapes import draw_dice, draw_sketch, with_no_best_cycle
 from verify.domains.mdps.sketch import STEERED, Sketch
 from verify.domains.mdps.space import SketchSpace
+from verify.mdp.load import load_mdp
 
 LEAST_GAMMA, LEAST_DISCOUNT, LEAST_ACCURACY = 1e-4, 1e-6, 1e-8  # of γ, 1 − γ and ε/Vmax
+LARGEST_ACCURACY = 10.0
 PINS = {"epsilon": 3e-5, "gamma": 3e-3}
 
 
@@ -48,11 +51,13 @@ class DiscountedSpace(SketchSpace):
         self._tight_share = float(regime == "tight") if regime else {None: 0.2, "tight": 0.9}.get(given, 0)
         self._ties = [rule for rule in TIES if f"ties={rule}" not in claim.readings]
         # A rate says nothing of a γ near 0, or of an ε near Vmax.
-        self._least_gamma, self._largest_accuracy = (0.5, 0.5) if claim.up_to else (LEAST_GAMMA, 0.99)
+        largest = LARGEST_ACCURACY if _allows_a_large_epsilon(claim.paper) else 0.99
+        self._least_gamma, self._largest_accuracy = (0.5, 0.5) if claim.up_to else (LEAST_GAMMA, largest)
 
     def admits(self, attempt: Attempt) -> bool:
         s = attempt.setting
-        return self._regime in (None, s.regime) and (s.epsilon < s.vmax or "epsilon" in self.base.parameters)
+        is_in_range = s.epsilon < s.vmax or self._largest_accuracy > 1 or "epsilon" in self.base.parameters
+        return self._regime in (None, s.regime) and is_in_range
 
     def has_prospects(self, any_met: bool) -> bool:
         """Many claims rule a special regime out."""
@@ -247,3 +252,11 @@ class DiscountedSpace(SketchSpace):
             yield numbers._replace(m=None)  # A failure at the agent's own m says more than one at any other.
             sizes = range(1, m) if m <= 10 else (round(size) for size in rounder(m) if size >= 1)
             yield from (numbers._replace(m=size) for size in sizes)
+
+
+def _allows_a_large_epsilon(paper: Paper) -> bool:
+    """Most papers have the premise ε < Vmax, and then no try is spent beyond it."""
+    with suppress(Exception):  # A try will report a premise that raises.
+        s = configure(load_mdp("coin"), lambda _: 1, paper, gamma=0.5, epsilon=10)
+        return all(holds(s) for holds in paper.premises.values())
+    return False

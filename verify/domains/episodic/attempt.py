@@ -65,12 +65,6 @@ class EpisodicAttempt(SteppedAttempt):
     def unit(self) -> float:
         return float(self.setting.horizon) if self.has_setting else 1.0
 
-    def require_premises(self) -> None:
-        """A file that declares no paper is lent premises that speak of γ and ε."""
-        _ = self.setting
-        if self.claim.paper.name:
-            super().require_premises()
-
     def describe(self, simulated: bool) -> list[str]:
         s, source = self.setting, self.mdp.source
         lines, count = list(mdp_lines(source)), len(source.stages)

@@ -86,5 +86,6 @@ class MDPAttempt(Attempt):
         return {name: [to_float(x)] for name, x in own.items()} | asked
 
     def require_premises(self) -> None:
+        s = self.setting
         for premise, holds in self.claim.paper.premises.items():
-            require(holds(self.setting), premise)
+            require(holds(s), premise)
