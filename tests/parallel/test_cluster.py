@@ -3,6 +3,7 @@ import os
 import socket
 from contextlib import ExitStack, chdir, contextmanager
 
+import cloudpickle
 import pytest
 
 import verify
@@ -81,3 +82,28 @@ def test_an_unreachable_scheduler(folder, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="cannot reach a Dask scheduler at"):
             verify.audit(claims="paper.py", scheduler=f"127.0.0.1:{closed.getsockname()[1]}")
+
+
+def test_a_tasks_own_error_and_a_worker_lost_with_its_result(tmp_path, monkeypatch):
+    class Fatal:
+        """A result that kills its worker as it is sent."""
+
+        def __reduce__(self):
+            (tmp_path / "fetched").touch()
+            os._exit(1)
+
+    class Task:
+        def __reduce__(self):
+            return Fatal, ()
+
+    with scheduler(tmp_path) as (address, _), worker(address, tmp_path):
+        with pytest.raises(
+            InputError, match=r"a task failed on a worker, with FileNotFoundError.*absent\.csv"
+        ):
+            Workers(scheduler=address).map(os.stat, [("absent.csv",)])
+        assert Workers(scheduler=address).map(abs, [(-1,), (2,)]) == [1, 2]
+
+        monkeypatch.setattr(cluster, "PATIENCE", 0.5)
+        with pytest.raises(InputError, match="has no workers"):
+            list(cluster.on_cluster({0: cloudpickle.dumps(Task())}, address))
+        assert (tmp_path / "fetched").exists()

@@ -1,11 +1,12 @@
 """Do packed tasks on a Dask cluster. Its scheduler gives the work of a worker that dies to the others."""
 
+import asyncio
 import logging
 import pickle
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import FIRST_COMPLETED, CancelledError, wait
 from typing import Any
 
 from verify.base.errors import InputError
@@ -39,11 +40,24 @@ def on_cluster(tasks: dict[int, bytes], address: str) -> Iterator[tuple[int, str
         client.close(timeout=CONNECT)
 
 
-def _results(client: Any, waiting: dict[Any, int], address: str) -> Iterator[tuple[int, str]]:
+def _results(client: Any, places: dict[Any, int], address: str) -> Iterator[tuple[int, str]]:
+    """Results are fetched in the background, since one that is lost with its worker must be done again."""
+    loop = client.loop.asyncio_loop
+    fetches = {
+        asyncio.run_coroutine_threadsafe(client.gather(future, asynchronous=True), loop): future
+        for future in places
+    }
     alone_since = None
-    while waiting:
-        if done := [future for future in waiting if future.done()]:
-            yield from ((waiting.pop(future), future.result()) for future in done)
+    while fetches:
+        if done := wait(fetches, 0.2, FIRST_COMPLETED).done:
+            for fetch in done:
+                future = fetches.pop(fetch)
+                if future.status == "error" and isinstance(error := fetch.exception(), OSError):
+                    raise InputError(
+                        f"a task failed on a worker, with {type(error).__name__}: {error}"
+                    ) from error
+                yield places[future], fetch.result()
+            alone_since = None
         elif client.status != "running":
             raise CancelledError
         elif client.nthreads():
@@ -53,4 +67,3 @@ def _results(client: Any, waiting: dict[Any, int], address: str) -> Iterator[tup
             print(f"Waiting up to {PATIENCE} s for a worker to join {address}", file=sys.stderr)
         elif time.monotonic() > alone_since + PATIENCE:
             raise InputError(f"the Dask scheduler at {address} has no workers: start one with `dask worker`")
-        time.sleep(0.2 * (not done))
