@@ -6,11 +6,11 @@ import pytest
 
 from tests.oracles.cases import small_case
 from tests.oracles.walks import Walker, key
-from verify import InputError, load_mdp, load_run, run
+from verify import load_mdp, load_run, run
 from verify.agents import model
 from verify.engines.base import Stretch
 from verify.engines.step import StepEngine
-from verify.runs import packed, store
+from verify.runs import packed
 
 
 class Stopping(Walker, StepEngine):
@@ -70,13 +70,6 @@ def test_a_large_model_can_be_copied_and_changed_like_any_other():
     last = run("lock:n=50", m=1).beliefs[40].model
     assert (deepcopy(last).R == last.R).all()
     assert (replace(last, R=last.R + 1).R == last.R + 1).all()
-
-
-def test_a_run_too_large_for_a_file_says_so(monkeypatch, tmp_path):
-    monkeypatch.setattr(store, "MAX_COUNTS", 10)
-    with pytest.raises(InputError, match="a file takes 10"):
-        run("chain").save(tmp_path / "run.gz")
-    assert not list(tmp_path.iterdir())
 
 
 def test_the_first_state_is_the_one_that_numpy_draws():

@@ -10,6 +10,7 @@ import pytest
 
 from verify import InputError, from_edges, load_mdp, load_run, run
 from verify.runs import store
+from verify.runs.packed import Packed
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
 COSTS = from_edges(
@@ -174,3 +175,71 @@ def test_a_policy_with_no_action_never_reaches_the_step_engine(tmp_path):
     document["beliefs"][0]["policy"][1][-2:] = 0, 0
     with pytest.raises(InputError, match="a belief"):
         load_run(written(tmp_path / "run.gz", document, checksum=True))
+
+
+@pytest.fixture(scope="module")
+def long_run():
+    """A run whose stretches are packed, with counts of several bytes."""
+    result = run("random:n=25,k=4,successors=10", gamma=0.5, epsilon=0.1)
+    assert any(isinstance(record.stretch, Packed) for record in result.trace.records)
+    return result
+
+
+def counts_of(result):
+    return [store.stretch_to_json(record.stretch) for record in result.trace.records]
+
+
+def test_a_run_whose_counts_would_not_fit_as_text_is_saved_whole(long_run, tmp_path, monkeypatch):
+    long_run.save(tmp_path / "run.gz")
+    document = unpacked(tmp_path / "run.gz")
+    listed = [
+        {key: record[key] for key in ("near", "after", "update", "watched")} | counts
+        for record, counts in zip(document["records"], counts_of(long_run), strict=True)
+    ]
+    as_lists = written(tmp_path / "lists.gz", document | {"records": listed}, checksum=True)
+    assert counts_of(load_run(as_lists)) == counts_of(long_run)
+
+    monkeypatch.setattr(store, "MAX_BYTES", len(gzip.decompress(as_lists.read_bytes())) * 3 // 4)
+    long_run.save(tmp_path / "run.gz")
+    assert counts_of(load_run(tmp_path / "run.gz")) == counts_of(long_run)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        load_run(as_lists)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"taken": "/" * 4000, "bytes": ["A" * 32000]},  # more edges than the MDP has
+        {"taken": ""},
+        {"taken": 7},
+        {"bytes": []},
+        {"bytes": ["AA=="]},
+        {"before": [[0], [2**61]]},
+        {"before": [[10**6], [1]]},
+        {"before": [[0], [10**40]]},
+        {"last": 10**6},
+        {"last": 0.5},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_a_forged_packed_stretch_is_refused(long_run, change, tmp_path):
+    long_run.save(tmp_path / "run.gz")
+    document = unpacked(tmp_path / "run.gz")
+    next(record for record in document["records"] if "taken" in record).update(change)
+    with pytest.raises(InputError, match="is damaged"):
+        load_run(written(tmp_path / "run.gz", document, checksum=True))
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+@pytest.mark.parametrize(
+    ("name", "value", "why"),
+    [("MAX_BYTES", 100, "more than 100 bytes"), ("_checksum", lambda _: bytes(2**62), "not enough memory")],
+)
+def test_a_failure_to_save_keeps_the_summary(mormax, monkeypatch, tmp_path, options, name, value, why):
+    command = "run", "chain", "--m", 5, "--steps", 100, *options
+    summary = mormax(*command)[1]
+    assert mormax(*command, "--save", tmp_path / "kept.gz")[:2] == (0, summary)
+    monkeypatch.setattr(store, name, value)
+    code, out, err = mormax(*command, "--save", tmp_path / "lost.gz")
+    assert (code, out) == (2, summary)
+    assert why in err and not list(tmp_path.glob("*lost*"))

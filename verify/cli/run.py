@@ -1,3 +1,5 @@
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,6 +15,8 @@ from verify.cli.shared import chosen_paper, loaded, print_by_seed, print_json
 if TYPE_CHECKING:
     from verify.agents.load import AgentKind
     from verify.agents.setting import Setting
+    from verify.mdp.core import MDP
+    from verify.runs.run import Run
 
 
 def run(
@@ -81,16 +85,29 @@ def run(
         if choose_engine(kind, steps, engine) == "leap":
             compile_ahead()
         require_settling(kind, steps)
-    tasks = [(problem, kind, setting, steps, engine, seed + i, save) for i in range(runs)]
-    summaries = workers.map(_summary, tasks, "Running")
-    if json:
-        about = {"mdp": problem.name, "notes": problem.notes, "agent": kind.name}
-        print_json(about | {"constants": _constants(setting), "runs": summaries})
+    tasks = [(problem, kind, setting, steps, engine, seed + i) for i in range(runs)]
+    if not save:
+        _print(workers.map(_summary, tasks, "Running"), problem, kind, setting, steps, json)
         return
-    say(f"{kind.name} on {problem.name}: N = {problem.N}, K = {problem.K}")
-    _print_setting(setting)
-    _print_runs(summaries, setting, "these steps" if steps else "infinite time")
-    _print_bound(kind, setting)
+    with redirect_stdout(sys.stderr):  # Whatever a user's code prints stays out of the results.
+        result = _launch(*tasks[0])
+        summary = result.summary()
+    _print([summary], problem, kind, setting, steps, json)
+    sys.stdout.flush()  # The summary is out before saving can fail.
+    result.save(save)
+
+
+def _print(
+    summaries: list[dict[str, Any]], mdp: "MDP", kind: "AgentKind", s: "Setting", steps: Any, json: bool
+) -> None:
+    if json:
+        about = {"mdp": mdp.name, "notes": mdp.notes, "agent": kind.name}
+        print_json(about | {"constants": _constants(s), "runs": summaries})
+        return
+    say(f"{kind.name} on {mdp.name}: N = {mdp.N}, K = {mdp.K}")
+    _print_setting(s)
+    _print_runs(summaries, s, "these steps" if steps else "infinite time")
+    _print_bound(kind, s)
 
 
 def _constants(s: "Setting") -> dict[str, Any]:
@@ -128,15 +145,15 @@ def _print_bound(kind: "AgentKind", s: "Setting") -> None:
         say(f"Mistakes allowed by its theory: {short(bound)}" + (f" ({caveat})." if caveat else "."))
 
 
-def _summary(*task: Any) -> dict[str, Any]:
+def _launch(mdp: "MDP", kind: "AgentKind", *rest: Any) -> "Run":
     from verify.runs.start import launch
 
-    mdp, kind, *rest, save = task
     with kind.answerable():
-        result = launch(mdp, kind, *rest)
-    if save:
-        result.save(save)
-    return result.summary()
+        return launch(mdp, kind, *rest)
+
+
+def _summary(*task: Any) -> dict[str, Any]:
+    return _launch(*task).summary()
 
 
 def _print_runs(summaries: list[dict[str, Any]], s: "Setting", horizon: str) -> None:

@@ -1,20 +1,23 @@
 """Save a run and load it again, as gzipped JSON. Loading needs no agent and runs no code from the file.
 
-Each belief is stored as what differs from the one before it.
+Each belief is stored as what differs from the one before it, and a long stretch as the trace packs it.
 """
 
 import gzip
 import hashlib
 import json
 import zlib
+from collections.abc import Iterator
 from dataclasses import fields
 from fractions import Fraction
+from io import BytesIO
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from verify.agents.model import Model, with_row
+from verify.agents.model import Model
 from verify.agents.samples import Batch
 from verify.agents.setting import NUMBERS, Setting
 from verify.arithmetic.numbers import Ball, middle
@@ -28,12 +31,11 @@ from verify.claims.paper import Paper, Reading
 from verify.engines.base import Stretch
 from verify.mdp.io.encoding import from_json, to_json
 from verify.runs.coherence import check_coherence
-from verify.runs.packed import Packed, packed
+from verify.runs.packed import Packed, packed, unpacked_json
 from verify.runs.run import Run
 from verify.runs.trace import Belief, Record, Trace, Update, Watched
 
-MAX_BYTES = 2**32  # once unpacked
-MAX_COUNTS = 35_000_000  # of edges, over all the records of a run that is saved. They fill about 1 GB of text
+MAX_BYTES = 2**32  # once unpacked. A full trace in floats needs less
 
 
 def stretch_to_json(stretch: Stretch | Packed) -> dict[str, Any]:
@@ -54,10 +56,22 @@ def stretch_from_json(data: dict[str, Any]) -> Stretch:
 
 def save_run(run: Run, path: str | Path) -> None:
     require_replaceable([Path(path)])
-    if (counts := sum(len(record.stretch.edges) for record in run.trace.records)) > MAX_COUNTS:
-        raise InputError(
-            f"cannot write {path}: the run has {counts:,} counts, and a file takes {MAX_COUNTS:,}"
-        )
+    try:
+        write_bytes(Path(path), _compressed(_document(run), path))
+    except MemoryError:
+        raise InputError(f"cannot write {path}: there is not enough memory") from None
+
+
+def _compressed(document: dict[str, Any], path: str | Path) -> bytes:
+    with gzip.GzipFile(fileobj=(content := BytesIO()), mode="wb", compresslevel=1, mtime=0) as file:
+        for piece in _text(document | {"sha256": _checksum(document)}):
+            file.write(piece.encode())
+            if file.tell() > MAX_BYTES:
+                raise InputError(f"cannot write {path}: it would unpack to more than {MAX_BYTES:,} bytes")
+    return content.getvalue()
+
+
+def _document(run: Run) -> dict[str, Any]:
     trace, number = run.trace, {belief: i for i, belief in enumerate(run.beliefs)}
 
     def batch(batch: Batch | None) -> Any:
@@ -68,7 +82,7 @@ def save_run(run: Run, path: str | Path) -> None:
 
     def record(r: Record) -> dict[str, Any]:
         update = r.update and [r.update.x, r.update.a, batch(r.update.batch), r.update.accepted]
-        return stretch_to_json(r.stretch) | {
+        return (r.stretch.to_json() if isinstance(r.stretch, Packed) else vars(r.stretch)) | {
             "near": r.near,
             "after": number[r.after],
             "update": update,
@@ -84,18 +98,13 @@ def save_run(run: Run, path: str | Path) -> None:
     }
     document["beliefs"] = list(map(_changes, [None, *run.beliefs], run.beliefs))
     document |= {"records": list(map(record, trace.records)), "unfilled": list(map(watched, trace.unfilled))}
-    document["sha256"] = _checksum(document)
-    write_bytes(Path(path), gzip.compress(json.dumps(document, default=_plain).encode(), 6, mtime=0))
+    return document
 
 
 def load_run(path: str | Path, *, paper: Paper | None = None) -> Run:
     """A run that ``Run.save`` wrote. It has the instruments of a paper of your own only if you name that."""
     try:
-        with gzip.open(path) as file:
-            text = file.read(MAX_BYTES + 1)
-        if len(text) > MAX_BYTES:
-            raise InputError(f"it unpacks to more than {MAX_BYTES:,} bytes")
-        document = upgraded(stored := json.loads(text), "trace")
+        document = upgraded(stored := json.loads(_read(path)), "trace")
         if stored.pop("sha256") != _checksum(stored):
             raise InputError("it has been changed since it was saved")
         check_coherence(run := _run(document, _paper(document, paper)))
@@ -115,6 +124,14 @@ def load_run(path: str | Path, *, paper: Paper | None = None) -> Run:
         raise InputError(f"{path} is damaged ({type(error).__name__}: {error})") from None
 
 
+def _read(path: str | Path) -> str:
+    with gzip.open(path) as file:
+        text = file.read(MAX_BYTES + 1)
+    if len(text) > MAX_BYTES:
+        raise InputError(f"it unpacks to more than {MAX_BYTES:,} bytes")
+    return text.decode()
+
+
 def _changes(old: Belief | None, new: Belief) -> dict[str, Any]:
     changes: dict[str, Any] = {"t": new.t}
     for name in ("Q", "policy", "known"):
@@ -124,7 +141,9 @@ def _changes(old: Belief | None, new: Belief) -> dict[str, Any]:
     P, R = new.model.P, new.model.R
     differ = (P.distance(old.model.P) > 0) | (old.model.R != R) if old else np.ones(R.shape)
     rows = np.argwhere(differ).tolist()
-    changes["model"] = [[x, a, P.succ[P.span(x, a)], P.prob[P.span(x, a)], R[x, a]] for x, a in rows]
+    changes["model"] = [  # A view of a row would keep the whole model in memory.
+        [x, a, P.succ[P.span(x, a)].copy(), P.prob[P.span(x, a)].copy(), R[x, a]] for x, a in rows
+    ]
     return changes
 
 
@@ -168,15 +187,18 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
             if not 0 < len(succ) == len(prob):
                 raise ValueError("a row of the model is malformed")
             x, a = _indices([x, a])
-            model = with_row(model, x, a, _indices(succ, mdp.N), numbers(prob), read(reward))
+            row: Any = SimpleNamespace(succ=_indices(succ, mdp.N), prob=numbers(prob), reward=read(reward))
+            model = model.with_row(x, a, row)  # Large models share their rows, as they did in the run.
         beliefs.append(Belief(changes["t"], model=model, **arrays))
 
     records: list[Record] = []
     t, x, belief = 0, int(*_indices([data["start"]], mdp.N)), beliefs[0]
     for item in data["records"]:
-        stretch, after, u = stretch_from_json(item), beliefs[item["after"]], item["update"]
+        stretch = unpacked_json(item, len(mdp.reward)) if "taken" in item else stretch_from_json(item)
+        after, u = beliefs[item["after"]], item["update"]
         steps, near = int(stretch.counts.sum()), _indices(item["near"], mdp.R.size)
-        _indices(item["edges"], len(mdp.reward))
+        if stretch.edges.max() >= len(mdp.reward):
+            raise ValueError("an index is out of range")
         update = None if u is None else Update(t + steps, u[0], u[1], batch(u[2]), u[3], after)
         kept = tuple(map(watched, item["watched"]))
         records.append(Record(t, steps, x, packed(stretch), belief, near, after, update, kept))
@@ -197,7 +219,24 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
 
 
 def _checksum(document: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(document, default=_plain, sort_keys=True).encode()).hexdigest()
+    digest = hashlib.sha256()
+    for piece in _text(document, sort_keys=True):
+        digest.update(piece.encode())
+    return digest.hexdigest()
+
+
+def _text(document: dict[str, Any], sort_keys: bool = False) -> Iterator[str]:
+    """What ``json.dumps`` gives, a record or a belief at a time, so that it is never held whole."""
+    encode = json.JSONEncoder(default=_plain, sort_keys=sort_keys).encode
+    for i, key in enumerate(sorted(document) if sort_keys else document):
+        yield (", " if i else "{") + f"{encode(key)}: "
+        if isinstance(value := document[key], list):
+            yield "["
+            yield from (", " * bool(j) + encode(item) for j, item in enumerate(value))
+            yield "]"
+        else:
+            yield encode(value)
+    yield "}"
 
 
 def _plain(value: Any) -> Any:
