@@ -1,8 +1,7 @@
-"""An MDP from a Gymnasium environment that lists its transitions, as toy-text's and rlberry's do."""
+"""An MDP from a Gymnasium environment that lists its transitions."""
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from inspect import signature
@@ -12,108 +11,126 @@ import numpy as np
 
 from verify.base.errors import InputError
 from verify.base.user_code import load_module
-from verify.mdp.build import Edge, Episodes, from_edges
+from verify.mdp.build import Episodes, from_edges
 from verify.mdp.core import MDP
+from verify.mdp.io.seeding import seeded
+from verify.mdp.io.tables import ATTRIBUTES, Table, start_of, table_of
 from verify.mdp.options import literal, written_options
 from verify.mdp.start import Start
 
 # These leave each step's successor and reward as they are.
 HARMLESS_WRAPPERS = {
     "TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "RecordEpisodeStatistics", "RecordVideo",
-    "RenderCollection", "HumanRendering",
+    "RenderCollection", "HumanRendering", "ExposePOMDPStateWrapper", "ObsCastWrapper",
 }  # fmt: skip
-STARTS = ("initial_state_distrib", "initial_state_distribution", "isd")
 
 
 def from_gym(env: Any, *, start: Start | None = None, episodes: Episodes = "restart") -> MDP:
-    """Read ``env.unwrapped.P`` and, unless ``start`` is given, its ``initial_state_distrib``."""
-    core = getattr(env, "unwrapped", env)
+    """Read the outermost table of transitions and, unless ``start`` is given, the law of the first state."""
+    layers = _layers(env)
+    core = layers[-1]
     name = f"gym:{getattr(getattr(core, 'spec', None), 'id', type(core).__name__)}"
-    table = getattr(core, "P", None)
-    if isinstance(table, np.ndarray) and hasattr(core, "R"):
-        table = _table_of_arrays(core, name)
-    if not isinstance(table, Mapping | list | tuple):
-        raise InputError(f"{name} has no table of transitions (env.unwrapped.P), so its MDP is unknown")
-    if getattr(core, "fickle_passenger", False):
+    depth, table = _outermost_table(layers, name)
+    owner, notes = layers[depth], list(table.notes)
+    if getattr(owner, "fickle_passenger", False):
         raise InputError(
             f"with fickle_passenger, {name} changes destinations in step(), and its P omits that"
         )
-    wrappers = _wrappers(env, core)
-    for wrapper in wrappers:
+    wrappers = [type(layer).__name__ for layer in layers[:-1]]
+    for wrapper in wrappers[:depth]:
         if wrapper not in HARMLESS_WRAPPERS:
-            raise InputError(
-                f"P does not show what the wrapper {wrapper} does: to ignore it, pass env.unwrapped"
-            )
-    if start is None:
-        law = next((getattr(core, key) for key in STARTS if hasattr(core, key)), None)
-        if law is None:
-            raise InputError(f"{name} has no initial_state_distrib: give a start")
-        start = law if np.isscalar(law) else {state: p for state, p in _items(law) if p}
-    mdp = from_edges(_edges(table), name=name, start=start, episodes=episodes)
+            inside = "env.unwrapped" if owner is core else f"the {wrappers[depth]} inside it"
+            raise InputError(f"P does not show what the wrapper {wrapper} does: to ignore it, pass {inside}")
     if "TimeLimit" in wrappers:
-        return replace(mdp, notes=("The environment's time limit is ignored.", *mdp.notes))
-    return mdp
+        notes.append("The environment's time limit is ignored.")
+    if start is None:
+        start, borrowed = _start(layers[depth:], table, name)
+        notes += borrowed
+    mdp = from_edges(table.edges, name=name, start=start, episodes=episodes)
+    return replace(mdp, notes=(*notes, *mdp.notes))
 
 
 def make_gym(spec: str, *, start: Start | None, episodes: Episodes) -> MDP:
-    """``from_gym`` on what ``gymnasium.make`` gives for ``[module:]ID[:key=value,…]``."""
+    """``from_gym`` on what ``gymnasium.make`` gives for ``[module:]ID[:key=value,…]``, under its ``seed``."""
     env_id, *rest = re.split(r":(?=[^:]*=|$)", spec, maxsplit=1)
     options: dict[str, Any] = {key: literal(value) for key, value in written_options("".join(rest)).items()}
     module, colon, registered = env_id.rpartition(":")
+    seed = options.get("seed", 0)
     try:
         import gymnasium
     except ImportError:
         raise InputError("gym: needs Gymnasium: pip install gymnasium") from None
     if colon:
-        load_module(module)  # Importing it registers its environments.
-    try:
-        with warnings.catch_warnings(record=True):  # they repeat the error, or speak of stepping
-            env = gymnasium.make(registered, **options)
-    except Exception as error:  # an environment may raise anything at a bad option
-        why = str(error).partition(" was raised from")[0]
-        raise InputError(f"Gymnasium cannot make {env_id!r}: {type(error).__name__}: {why}") from None
-    with closing(env):
-        for key, parameter in signature(type(env.unwrapped)).parameters.items():
-            if isinstance(parameter.default, bool) and options.get(key, False) not in (True, False):
-                raise InputError(f"{key} must be true or false, not {options[key]!r}")
-        return from_gym(env, start=start, episodes=episodes)
+        with seeded(0):  # A module is imported only once, so its own draws cannot follow the seed.
+            load_module(module)  # Importing it registers its environments.
 
-
-def _table_of_arrays(core: Any, name: str) -> list[list[list[tuple]]]:
-    """In rlberry P is (S, A, S) and R is (S, A). An episode ends on the step *from* a terminal state."""
-    P, R = core.P, np.asarray(core.R)
-    if P.ndim != 3 or P.shape != (*R.shape, len(P)):
-        raise InputError(
-            f"{name} has P of shape {P.shape} and R of shape {R.shape}, not (S, A, S) and (S, A): "
-            "pass them to from_arrays"
-        )
-    is_terminal = getattr(core, "is_terminal", lambda _: False)
-    return [
-        [[(row[y], y, R[x, a], is_terminal(x)) for y in np.flatnonzero(row)] for a, row in enumerate(rows)]
-        for x, rows in enumerate(P)
-    ]
-
-
-def _edges(P: Any) -> Iterator[Edge]:
-    """An episode ends on an edge, whatever the table says of the state that the edge enters."""
-    for state, actions in _items(P):
+    def read() -> MDP:
         try:
-            for action, outcomes in _items(actions):
-                for probability, successor, reward, terminated in outcomes or [(0, state, 0, False)]:
-                    yield state, action, None if terminated else successor, probability, reward
-        except (TypeError, ValueError):
-            raise InputError(
-                f"P[{state!r}] must give each action a list of (probability, next state, reward, terminated)"
-            ) from None
+            with (
+                seeded(seed),
+                warnings.catch_warnings(record=True),
+            ):  # they repeat the error, or speak of steps
+                env = gymnasium.make(registered, **options)
+        except Exception as error:  # an environment may raise anything at a bad option
+            why = str(error).partition(" was raised from")[0]
+            if "seed" in options and "unexpected keyword argument 'seed'" in why:
+                del options["seed"]
+                return read()
+            raise InputError(f"Gymnasium cannot make {env_id!r}: {type(error).__name__}: {why}") from None
+        with closing(env), seeded(seed):
+            for key, parameter in signature(type(env.unwrapped)).parameters.items():
+                if isinstance(parameter.default, bool) and options.get(key, False) not in (True, False):
+                    raise InputError(f"{key} must be true or false, not {options[key]!r}")
+            return from_gym(env, start=start, episodes=episodes)
+
+    first, mdp = read(), read()  # The first may differ, since it imports code that may draw or seed.
+    if _same(first, mdp) or _same(mdp, read()):
+        return mdp
+    note = "The environment differs each time it is made: it draws from a source that no seed fixes."
+    return replace(mdp, notes=(note, *mdp.notes))
 
 
-def _items(table: Any) -> Any:
-    return table.items() if isinstance(table, Mapping) else enumerate(table)
+def _same(one: MDP, other: MDP) -> bool:
+    arrays = [(mdp.P.offsets, mdp.P.succ, mdp.P.prob, mdp.paid, mdp.start) for mdp in (one, other)]
+    return all(map(np.array_equal, *arrays))
 
 
-def _wrappers(env: Any, core: Any) -> list[str]:
-    names = []
-    while env is not core:
-        names.append(type(env).__name__)
-        env = getattr(env, "env", core)
-    return names
+def _layers(env: Any) -> list[Any]:
+    """The wrappers from the outside in, and then the environment itself."""
+    layers, core = [env], getattr(env, "unwrapped", env)
+    while layers[-1] is not core:
+        layers.append(getattr(layers[-1], "env", core))
+    return layers
+
+
+def _outermost_table(layers: list[Any], name: str) -> tuple[int, Table]:
+    """The table and its layer. A wrapper that only passes on what is inside it has no table of its own."""
+    for depth, layer in enumerate(layers):
+        inside = layers[depth + 1 :]
+        is_own = any(
+            hasattr(layer, key) and all(getattr(layer, key) is not getattr(x, key, None) for x in inside)
+            for key in ATTRIBUTES
+        )
+        if is_own and (table := table_of(layer, name)):
+            return depth, table
+    raise InputError(
+        f"{name} has no table of transitions (P, or transition_matrix and reward_matrix), "
+        "so its MDP is unknown"
+    )
+
+
+def _start(layers: list[Any], table: Table, name: str) -> tuple[Start, list[str]]:
+    """The start and any note on it. A wrapper with as many states may leave it to what it wraps."""
+    for layer in layers:
+        if (law := start_of(layer, name)) is None:
+            continue
+        start = {state: p for state, p in law.items() if p} if isinstance(law, dict) else law
+        if layer is layers[0]:
+            return start, []
+        inner = table_of(layer, name)
+        if (inner.states if inner else len(law) if isinstance(law, dict) else None) == table.states:
+            return start, [
+                f"{type(layers[0]).__name__} has no start of its own, so the one inside it is used."
+            ]
+        break
+    raise InputError(f"{name} has no initial_state_distrib for its table: give a start")
