@@ -33,6 +33,9 @@ class Labels:
     def __len__(self) -> int:
         return len(self._labels)
 
+    def __contains__(self, label: Any) -> bool:
+        return str(label) in self._index
+
     def add(self, label: Any) -> int:
         index = self._index.setdefault(str(label), len(self._labels))
         if index == len(self._labels):

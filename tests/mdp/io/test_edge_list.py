@@ -83,6 +83,28 @@ SAME = {
     "percent": CLEAN.replace("0.25", "25%").replace("0.75", "75%"),
     "a column of floats": CLEAN.replace("wait,2,", "wait,2.0,").replace(",3,", ",3.000000e+00,"),
     "a repeated edge": CLEAN.replace("2,sell,3,1,4000", "2,sell,3,0.5,3000\n2,sell,3,0.5,5000"),
+    "totals": CLEAN + "Total,,,3,3999.625\n",
+    "totals of one column": CLEAN + ",,Sum:,,3999.625\n",
+    "totals with dashes": CLEAN + "Grand total,-,-,3,3999.625\n",
+    "totals with no label": CLEAN + ",,,3,3999.63\n",
+    "totals in another language": GERMAN + "Gesamt;;;3;3.999,63\n",
+    "totals of every column": CLEAN + "5,waitwaitsellsell,9,3,3999.625\n",
+    "a short row of totals": CLEAN + "Total: 4 rows\n",
+    "subtotals": CLEAN.replace("2,sell", "1 Total,,,2,-0.375\n2,sell") + "2 Total,,,1,4000\n",
+    "units": HEADER + ",,,,EUR\n" + ROWS,
+    "units of every column": HEADER + "id,name,id,[0-1],k$\n" + ROWS,
+    "a unit of 1": HEADER + "-,-,-,1,EUR\n" + ROWS,
+    "units in percent": HEADER
+    + ",,,%,$\n1,wait,1,25,-1.5\n1,wait,2,75,0\n1,sell,3,100,1.125\n2,sell,3,100,4000",
+    "percent in the units and the cells": HEADER + ",,,%,$\n" + ROWS.replace("0.25", "25%"),
+    "a fence": f"```csv\n{CLEAN}```\n",
+    "a fence amid prose": f'Here it is:\n\n~~~\n{CLEAN}~~~\n\n"Sell" ends it, as you asked.\n',
+    "a Markdown table": each_line(lambda cells: f"| {' | '.join(cells)} |").replace(
+        "\n", "\n|---|:-:|---|--:|---|\n", 1
+    ),
+    "an accountant's minus": CLEAN.replace("-1.5", "(1.50)"),
+    "a trailing minus": CLEAN.replace("-1.5", "1.5-"),
+    "full-width digits": CLEAN.replace("-1.5", "－１．５").replace("0.75", "０．７５"),
 }
 
 
@@ -127,6 +149,23 @@ def test_another_column_is_ignored_aloud(read):
     assert "'Remarks' is ignored" in mdp.notes[0]
 
 
+def test_totals_and_units_are_skipped_aloud(read):
+    notes = read(HEADER + ",,,,EUR\n" + ROWS + "Total,,,3,").notes
+    assert notes[:2] == (
+        "Line 2 is taken for the columns' units: 'EUR'.",
+        "Line 7 is taken for totals and skipped.",
+    )
+
+
+def test_a_state_may_be_named_total(read):
+    mdp = read(HEADER + "a,sum,total,1,2\ntotal,-,a,1,2\n")
+    assert edges_of(mdp) == {("a", "sum", "total"): (1, 2), ("total", "-", "a"): (1, 2)}
+
+
+def test_parentheses_keep_the_files_decimal_mark(read):
+    assert edges_of(read(GERMAN.replace("4000", "(4.000)")))["2", "sell", "3"] == (1, -4000)
+
+
 def test_labels_stay_as_written(read):
     mdp = read(HEADER + '"1,1",<b>,"1,10",1,0\n01,=A1,e\u0301,1,0\né,a,#1,1,0\n#1,a,NA,1,0\n')
     assert mdp.states == ("1,1", "1,10", "01", "é", "#1", "NA")
@@ -168,6 +207,17 @@ def test_labels_stay_as_written(read):
         (CLEAN.replace("reward", "reward,Done"), "'Done' is not supported"),
         (CLEAN.replace("reward", "reward,Reward"), "two columns hold the reward"),
         (CLEAN.replace("reward", "cost"), "line 1: the header lacks reward"),
+        (CLEAN + "Gesamt,,,3,17", "line 6 has no action and no next_state.*totals"),
+        (CLEAN + "3,,,,3999.625", "line 6 has no action and no next_state"),
+        (CLEAN + "total,sell,3,,5", "line 6, .*empty"),
+        (HEADER + "0,go,1,one,ten\n" + ROWS, "line 2: the probability 'one' is not a number"),
+        (HEADER + "0,go,9,1,ten\n" + ROWS, "line 2: the reward 'ten' is not a number"),
+        (CLEAN + "```\n\n```\n3,wait,3,1,1\n", "line 9 holds an edge, but the fence on line 6"),
+        (HEADER.replace(",", ";") + "0;0;0;1;(1,250)", "the reward -1,250 is ambiguous: write -1250 or"),
+        (CLEAN.replace("wait,2", "Wait,2"), "line 3: the action 'Wait' looks like 'wait'"),
+        (CLEAN.replace("wait,2", "wait,**2**"), "line 3: .* looks like '2'"),
+        (HEADER + "low,a,<b>low</b>&nbsp;,1,0", "looks like 'low'"),
+        (HEADER + "low,a,\x1b[32mlow\x1b[0m,1,0", "looks like 'low'"),
         (ROWS, "there is no header"),
         (HEADER, "no edges"),
         ("", "empty"),
@@ -186,6 +236,10 @@ def test_what_is_wrong_or_ambiguous_is_named(read, text, message):
 
 def test_states_that_differ_in_case_alone_may_both_be_real(read):
     assert read(HEADER + "a,go,A,1,0\nA,go,a,1,1").states == ("a", "A")
+
+
+def test_actions_that_differ_in_case_alone_may_both_be_real(read):
+    assert read(HEADER + "s,a,s,1,0\ns,A,s,1,1").actions == (("a", "A"),)
 
 
 def test_a_point_is_decimal_between_commas(read):

@@ -45,7 +45,7 @@ def find_header(file: TextIO) -> Header:
             raise UnicodeError
         text = text.lstrip("\ufeff")
         for delimiter in DELIMITERS:
-            cells = _split(text.lstrip("#"), delimiter)
+            cells = split(text.lstrip("#"), delimiter)
             missing = [column for column in COLUMNS if column not in columns_of(cells)]
             is_prose = delimiter == " " and text[:1] != '"' and len(list(filter(None, cells))) > len(COLUMNS)
             if not (missing or is_prose):
@@ -90,11 +90,11 @@ def _header(line: int, delimiter: str, cells: list[str]) -> Header:
 
 def _check_title(above: list[str], header: Header) -> None:
     for line, text in enumerate(above, 1):
-        if not text.startswith("#") and is_edge(_split(text, header.delimiter), header):
+        if not text.startswith("#") and is_edge(split(text, header.delimiter), header):
             raise InputError(f"line {line} holds an edge, but the header comes later, on line {header.line}")
 
 
-def _split(text: str, delimiter: str) -> list[str]:
+def split(text: str, delimiter: str) -> list[str]:
     cells = next(csv.reader([text[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]
 

@@ -1,10 +1,12 @@
-"""Numbers as people and spreadsheets write them: 0.25, 0,25, 1/4, 25%, 1e-3, 10 000, 1,234.5."""
+"""Numbers as people and spreadsheets write them: 0.25, 0,25, 1/4, 25%, 1e-3, 10 000, 1,234.5, (2.25)."""
 
 import re
 
 _PLAIN = re.compile(r"[+-]?(?:\d+([.,])?\d*|([.,])\d+)(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_ACCOUNTING = re.compile(r"\(\s*([\d.,][^()/]*?)\s*\)|([\d.,][^/]*)-")  # (1/4) is more likely a quarter
+_ASCII = str.maketrans("−–０１２３４５６７８９．，＋－／％（）", "--0123456789.,+-/%()")
 
 
 class Numerals:
@@ -15,7 +17,7 @@ class Numerals:
 
     def read(self, text: str) -> float:
         """Raises ValueError if the text is no number. A lone mark is taken as the decimal one."""
-        text = text.replace("−", "-")
+        text = signed(text)
         if match := _PLAIN.fullmatch(text):
             if (mark := match[1] or match[2]) and mark not in self.marks and not reads_two_ways(text):
                 self.marks.add(mark)
@@ -35,13 +37,21 @@ class Numerals:
         marks = self.marks or set(default or "")
         if len(marks) != 1:
             return None
-        text = text.replace("−", "-")
+        text = signed(text)
         return self.read(text) if marks & set(text) else float(re.sub("[.,]", "", text))
 
     def _part(self, text: str) -> float:
-        if "," in text and reads_two_ways(text.strip()):  # 1/1,000
+        if text.strip().endswith((")", "-")) or ("," in text and reads_two_ways(text.strip())):  # 1/1,000
             raise ValueError(text)
         return self.read(text.strip())
+
+
+def signed(text: str) -> str:
+    """In ASCII, and with a leading minus in place of an accountant's (2.25) or 2.25-."""
+    text = text if text.isascii() else text.translate(_ASCII)
+    if text.endswith((")", "-")) and (match := _ACCOUNTING.fullmatch(text)):
+        return f"-{match[1] or match[2]}"
+    return text
 
 
 def reads_two_ways(text: str) -> bool:

@@ -1,10 +1,11 @@
-"""Refuse a file in which one state seems to have two labels.
+"""Refuse a file in which one state or action seems to have two labels.
 
 A second spelling would silently end episodes, or take an action away from the state.
 """
 
 import re
 from collections.abc import Hashable
+from html import unescape
 from unicodedata import normalize
 
 import numpy as np
@@ -12,6 +13,10 @@ import numpy as np
 from verify.base.errors import InputError
 from verify.base.numbers import Array
 from verify.mdp.labels import meaning
+from verify.mdp.limits import ROW_TOLERANCE
+
+_MARKUP = re.compile(r"\x1b\[[\d;]*m|</?(?:b|i|u|em|strong|span|code|br)\b[^<>]*>")  # colours and HTML
+_EMPHASIS = re.compile(r"^([*`]+)(.+)\1$")  # in Markdown
 
 
 def check_spelling(states: list[str], x: Array, y: Array, lines: Array) -> None:
@@ -33,8 +38,23 @@ def check_spelling(states: list[str], x: Array, y: Array, lines: Array) -> None:
             )
 
 
+def check_actions(actions: list[str], x: Array, a: Array, p: Array, lines: Array) -> None:
+    """Actions that look alike are two only if neither holds just a part of a state's probability."""
+    first: dict[Hashable, int] = {}
+    for i, label in enumerate(actions):
+        for twin in {first.setdefault(look, i) for look in _looks(label)} - {i}:
+            mine, theirs = (np.bincount(x, p * (a == action)) for action in (i, twin))
+            is_split = (np.minimum(mine, theirs) > 0) & (mine + theirs <= 1 + ROW_TOLERANCE)
+            for line in lines[is_split[x] & (a == i)][:1]:
+                raise InputError(
+                    f"line {line}: the action {label!r} looks like {actions[twin]!r}, "
+                    "and they share one state's probabilities: spell them alike"
+                )
+
+
 def _looks(label: str) -> list[Hashable]:
     """What a label may have been meant as. 1.000 may be one or a thousand."""
+    label = _EMPHASIS.sub(r"\2", unescape(_MARKUP.sub("", label)).strip())
     if not isinstance(number := meaning(label), str):
         return [number]
     looks: list[Hashable] = []
