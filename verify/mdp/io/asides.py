@@ -12,6 +12,7 @@ _TOTAL = re.compile(r"\b((sub)?totals?|sums?|average|mean|count)\b|Σ", re.IGNOR
 _RULE = re.compile(r":?[-=]{3,}:?|:-+:?|-+:")
 _FENCE = re.compile("`{3,}|~{3,}")
 ABSENT = ("", "nan", "na")
+_BLANKS = frozenset(["", "-", "--", "---", "–", "—", "NA", "NaN", "nan", "N/A", "n/a"])
 
 
 def is_rule(cells: list[str]) -> bool:
@@ -25,7 +26,9 @@ def is_fence(cells: list[str]) -> bool:
 
 def says_total(cells: list[str], labels: list[str]) -> bool:
     """Whether it has a word such as Total, and at most one of an edge's three labels."""
-    return sum(map(is_filled, labels)) < 2 and any(map(_TOTAL.search, cells))
+    return (
+        not _BLANKS.isdisjoint(labels) and sum(map(is_filled, labels)) < 2 and any(map(_TOTAL.search, cells))
+    )
 
 
 def adds_up(edge: list[str], sums: list[float]) -> bool:
@@ -50,7 +53,7 @@ def may_be_units(edge: list[str]) -> bool:
 
 
 def is_filled(cell: str) -> bool:
-    return cell.strip("-–—").lower() not in (*ABSENT, "n/a")
+    return cell not in _BLANKS
 
 
 def _value(text: str) -> float:

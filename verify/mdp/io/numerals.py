@@ -17,11 +17,12 @@ class Numerals:
 
     def read(self, text: str) -> float:
         """Raises ValueError if the text is no number. A lone mark is taken as the decimal one."""
-        text = signed(text)
         if match := _PLAIN.fullmatch(text):
             if (mark := match[1] or match[2]) and mark not in self.marks and not reads_two_ways(text):
                 self.marks.add(mark)
             return float(text.replace(",", "."))
+        if (plain := signed(text)) != text:
+            return self.read(plain)
         if match := _GROUPED.fullmatch(text):
             self.marks.update(match[2] or "")
             return float(text.replace(match[1], "").replace(",", "."))

@@ -65,9 +65,11 @@ def _rows(file: TextIO, header: Header) -> Iterator[tuple[int, list[str]]]:
         for raw in reader:
             line, end = end + 1, header.line + reader.line_num
             cells = [cell.strip() for cell in raw]
-            if is_rule(cells):
+            if cells and cells[0][:1].isalnum():  # Nearly every row begins so.
+                yield line, cells
+            elif is_rule(cells):
                 continue
-            if is_fence(cells):
+            elif is_fence(cells):
                 _check_postscript(lines, line, header)
             elif not cells[0].startswith("#") or is_edge(cells, header):
                 yield line, cells
