@@ -22,9 +22,9 @@ from verify.agents.samples import Batch
 from verify.agents.setting import NUMBERS, Setting
 from verify.arithmetic.numbers import Ball, middle
 from verify.base.errors import InputError
-from verify.base.files import FORMAT, write_bytes
+from verify.base.files import FORMAT
 from verify.base.numbers import Array, Number, count_type
-from verify.base.ownership import require_replaceable
+from verify.base.ownership import require_replaceable, write_owned
 from verify.claims.built_in import built_in_paper, paper_modules
 from verify.claims.formats import upgraded
 from verify.claims.paper import Paper, Reading
@@ -57,7 +57,7 @@ def stretch_from_json(data: dict[str, Any]) -> Stretch:
 def save_run(run: Run, path: str | Path) -> None:
     require_replaceable([Path(path)])
     try:
-        write_bytes(Path(path), _compressed(_document(run), path))
+        write_owned(Path(path).parent, {Path(path).name: _compressed(_document(run), path)})
     except MemoryError:
         raise InputError(f"cannot write {path}: there is not enough memory") from None
 
