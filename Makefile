@@ -3,15 +3,19 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: audit test test-lowest lint figures bench
+.PHONY: audit test test-slow test-lowest lint figures bench
 
 audit: $(VENV)/has-gym
 	$(BIN)/mormax audit $(ARGS)
 
 test: $(VENV)/has-test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
 
-# The same tests, with the lowest version of each package that pyproject.toml allows.
+# The long checks, which `make test` leaves out.
+test-slow: $(VENV)/has-test
+	$(BIN)/pytest -n auto -m slow $(ARGS)
+
+# `make test`, with the lowest version of each package that pyproject.toml allows.
 test-lowest:
 	mkdir -p $(VENV)-lowest
 	grep -oE '[a-z0-9-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(VENV)-lowest/pins.txt

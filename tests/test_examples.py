@@ -31,6 +31,7 @@ def test_the_example_is_short_and_public():
         pytest.param(RELEASED / "tutorial.md", RELEASED / "my_paper.py", id="released"),
     ],
 )
+@pytest.mark.slow
 def test_the_tutorial(tutorial, example, tmp_path, monkeypatch):
     tutorial, example = tutorial.read_text(encoding="utf-8"), example.read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)

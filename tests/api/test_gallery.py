@@ -14,6 +14,7 @@ from verify.cli import app
 from verify.studies import Study
 
 
+@pytest.mark.slow
 def test_the_command_leaves_its_figures_and_nothing_else(tmp_path):
     result = CliRunner().invoke(
         app, ["figures", "--out", str(tmp_path), "--only", "lemma-2.tails", "--jobs", "1"]

@@ -22,6 +22,7 @@ def centre_and_radius(x):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_each_ball_holds_the_value_that_mpmath_gives(seed, tmp_path):
     rng = Random(seed)
     expressions = [expression(rng, rng.randint(1, 4)) for _ in range(150)]
@@ -70,6 +71,7 @@ RANGES = ["0, 1", "-1, 1", "0, 1e-12", "1, inf", "-inf, inf", "0, math.pi", "500
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_a_claim_that_is_true_by_construction_is_never_refuted(seed, tmp_path):
     rng, claims = Random(seed), []
     for i, truth in enumerate(TRUTHS):

@@ -397,6 +397,7 @@ def test_a_tie_is_checked_on_a_named_mdp_too():
 
 
 @pytest.mark.parametrize("probability", [None, lambda s: 0.1])
+@pytest.mark.slow
 def test_a_claim_is_judged_even_if_its_run_is_too_long_to_be(probability):
     def wraps(case):
         visits = case.run.visits.ravel()

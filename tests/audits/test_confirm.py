@@ -1,5 +1,6 @@
 """A confirmation's work is bounded, however long the horizon."""
 
+from lemmas.mormax.rules import paper  # noqa: F401 (It is the paper of the claims in this file.)
 from verify import at_most, claim, example
 from verify.audits import fresh_runs
 from verify.audits.confirm import confirm

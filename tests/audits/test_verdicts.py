@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import verify
+from lemmas.mormax.rules import paper  # noqa: F401 (It is the paper of the claims in this file.)
 from verify import Bracket, at_most, claim, example, require
 
 COIN = example("coin", gamma=0.5, m=1, steps=1)
@@ -123,6 +124,7 @@ def test_what_the_search_finds_at_a_small_m_is_shown_at_the_papers():
 
 
 @pytest.mark.parametrize("vmax", [None, "tight"])
+@pytest.mark.slow
 def test_verdicts_do_not_depend_on_the_unit(vmax):
     def audited(unit):
         edges = [(0, 0, 1, 1, 0.9), (0, 1, 1, 0.7, 1), (0, 1, 2, 0.3, 1), (1, 0, 0, 1, 0), (2, 0, 0, 1, 0.1)]

@@ -41,6 +41,7 @@ def test_every_false_twin_has_a_sibling_and_a_counterexample():
 
 
 @pytest.mark.parametrize("id", KNOWN)
+@pytest.mark.slow
 def test_the_counterexample(id):
     known, true = KNOWN[id], id.removesuffix(".slip")
     if CLAIMS[id].up_to:
@@ -70,6 +71,7 @@ def test_the_counterexample(id):
         "foresight",
     ],
 )
+@pytest.mark.slow
 def test_the_search_tells_the_twins_apart(id):
     false = verify.audit(claims=CLAIMS[f"{id}.slip"], search_only=True).verdicts
     assert false == {f"{id}.slip": "diverges" if CLAIMS[id].up_to else "refuted"}

@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 import verify
+from lemmas.mormax import rules
 from verify import InputError, Instrument, Paper, Regime, at_most, claim, example
 from verify.cli import app
 
@@ -50,12 +51,10 @@ def test_it_inherits_no_premise_constant_instrument_or_agent():
     def anything(case):
         return at_most(1, 2)
 
-    assert verdict(anything, None, gamma=0.5, epsilon=5)["verdict"] == "vacuous"  # Mormax asks for ε < Vmax.
+    assert verdict(anything, rules.paper, gamma=0.5, epsilon=5)["verdict"] == "vacuous"  # It needs ε < Vmax.
     assert verdict(anything, Paper("Mine"), gamma=0.5, epsilon=5)["verdict"] == "held"
     assert "no 'eps2'" in verdict(lambda case: at_most(case.setting.eps2, 1), Paper("Mine"))["errors"][0]
-    assert (
-        "must name an agent" in verdict(lambda case: at_most(case.run.steps, 1), Paper("Mine"))["errors"][0]
-    )
+    assert "needs an agent" in verdict(lambda case: at_most(case.run.steps, 1), Paper("Mine"))["errors"][0]
     assert not hasattr(verify.run("coin", "rmax", paper=Paper("Mine")), "F")
 
 

@@ -159,6 +159,7 @@ def test_output_in_an_encoding_that_lacks_our_signs(tmp_path, encoding, label):
     assert b"gamma = 0.95" in command(tmp_path, "run", "coin", "--jobs", "1", PYTHONIOENCODING=encoding)
 
 
+@pytest.mark.slow
 def test_the_first_run_says_that_it_compiles_and_the_second_need_not(tmp_path):
     command, env = [sys.executable, "-m", "verify", "run", "chain"], {"NUMBA_CACHE_DIR": str(tmp_path)}
     first, second = (subprocess.run(command, env=os.environ | env, capture_output=True) for _ in range(2))

@@ -18,7 +18,7 @@ from verify.domains import attempt
         ("rivals.rmax", "rmax-bound"),
         ("rivals.delayed_q", "delayed-q-bound"),
         ("mormax", "fresh-theorem"),
-        ("theorem_1", "theorem-1"),
+        ("mormax.theorem_1", "theorem-1"),
     ],
 )
 def test_allowed_is_the_bound_that_the_audit_checks(module, id):

@@ -130,6 +130,7 @@ def test_regret_that_is_still_linear_does_not_diverge_even_with_no_ceiling():
     assert searched(root, effort=1).verdicts == {"c": "held"}
 
 
+@pytest.mark.slow
 def test_the_worst_regret_grows_as_the_root_of_t_and_not_as_its_logarithm():
     def rate(growth):
         @episodic(agent="ucb-h", up_to="logs", probability=lambda s: s.delta)

@@ -35,6 +35,7 @@ def worker(address, folder):
     )
 
 
+@pytest.mark.slow
 def test_a_cluster_from_no_workers_to_no_scheduler(folder, expected, tmp_path, monkeypatch):
     remote = tmp_path / "remote"
     remote.mkdir()
@@ -70,6 +71,7 @@ def test_a_cluster_from_no_workers_to_no_scheduler(folder, expected, tmp_path, m
             Workers(scheduler=address).map(lambda pid: (os.kill(pid, 9), os._exit(0)), [(head.pid,)])
 
 
+@pytest.mark.slow
 def test_an_interrupt_and_a_kill_change_no_result(folder, expected, tmp_path):
     (remote := tmp_path / "remote").mkdir()
     with scheduler(remote) as (address, _), worker(address, remote):

@@ -33,6 +33,7 @@ def test_ctrl_c_ends_everything_quietly(folder):
     assert "Traceback" not in (folder / "log").read_text()
 
 
+@pytest.mark.slow
 def test_after_a_kill_and_a_full_disk_two_jobs_resume_and_give_the_results_of_one(folder, expected):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
@@ -55,6 +56,7 @@ def test_after_a_kill_and_a_full_disk_two_jobs_resume_and_give_the_results_of_on
 
 
 @pytest.mark.parametrize("jobs", "12")
+@pytest.mark.slow
 def test_an_interrupt_and_a_kill_change_no_result(folder, expected, jobs):
     assert paper.stop_twice_and_resume(folder, folder, "--jobs", jobs) == expected
 

@@ -1,3 +1,4 @@
+import json
 import pickle
 import threading
 
@@ -16,7 +17,7 @@ def test_a_numba_function_travels_without_its_file(tmp_path, capsys):
     (parcel,) = pack(load_module(str(file)).f, [(21,)], {})
     file.write_text("")
     assert not hasattr(load_module(str(file)), "f")
-    assert pickle.loads(parcel) == "42"
+    assert json.loads(pickle.loads(parcel))["result"] == 42
     assert capsys.readouterr() == ("", "hi\n")
 
 

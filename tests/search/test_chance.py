@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import binom
 
 import verify
+from lemmas.mormax.rules import paper  # noqa: F401 (It is the paper of the claims in this file.)
 from tests.search.lemmas import plain, searched
 from verify import at_most, claim, example
 from verify.planning import solve

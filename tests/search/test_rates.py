@@ -66,6 +66,7 @@ def only_at_the_ceiling(case):
 
 
 @pytest.mark.parametrize("check", [large_constant, logarithms, slow_to_reach_its_bound, only_at_the_ceiling])
+@pytest.mark.slow
 def test_what_is_no_lost_power_holds(check):
     assert plain(check, up_to="logs", effort=0.3)["verdict"] == "held"
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import verify
+from lemmas.mormax.rules import paper  # noqa: F401 (It is the paper of the claims in this file.)
 from tests.search.lemmas import plain, searched
 from verify import at_most, claim, require, sqrt
 from verify.planning import solve
@@ -138,6 +139,7 @@ def test_held_gives_the_closest_call_and_the_constant_that_would_do(options, bou
         lambda case: case.integer(1, 10**400),
     ],
 )
+@pytest.mark.slow
 def test_a_range_may_end_at_the_edge_of_the_floats(ask, is_true, kind):
     def check(case):
         x, n = ask(case), case.integer(1, np.inf)

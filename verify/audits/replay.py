@@ -14,7 +14,7 @@ from verify.base.errors import InputError
 from verify.base.seeds import digest
 from verify.base.watchdog import watchdog
 from verify.claims.built_in import built_in_paper, paper_modules
-from verify.claims.claim import Claim
+from verify.claims.claim import NO_PAPER, Claim
 from verify.claims.formats import upgraded
 from verify.claims.paper import Paper
 from verify.domains import domain_of
@@ -40,9 +40,10 @@ def replay(
     """Work a witness out again. It never loads code: name your own ``claims`` and ``agent`` here."""
     stored = witness if isinstance(witness, dict) else _read(Path(witness))
     document = upgraded(stored, "witness")
-    claim, caveat = _claim(document, claims)
-    if lender := document.get("rules_of"):
-        claim = replace(claim, paper=_with_rules_of(claim.paper, built_in_paper(str(lender))))
+    lender = built_in_paper(str(document["rules_of"])) if "rules_of" in document else None
+    claim, caveat = _claim(document, claims, lender and _with_rules_of(NO_PAPER, lender))
+    if lender:
+        claim = replace(claim, paper=_with_rules_of(claim.paper, lender))
     claim = _with_agent(claim, document.get("agent"), agent)
     try:
         with watchdog(SLOW):
@@ -74,12 +75,12 @@ def _read(path: Path) -> Any:
         raise InputError(f"{path} is not JSON: {error}") from None
 
 
-def _claim(document: dict[str, Any], sources: Any) -> tuple[Claim, str]:
+def _claim(document: dict[str, Any], sources: Any, default: Paper | None) -> tuple[Claim, str]:
     """The claim that the witness is against and, if it has changed since, a remark on that."""
     id, paper = str(document.get("claim")), str(document.get("paper") or "")
     earlier = [name for name in paper_modules() if name in document.get("first_statements_of", ())]
     homes = [paper] if paper in paper_modules() else earlier
-    claims = load_claims(sources) if sources else built_in_claims(*homes)
+    claims = load_claims(sources, default) if sources else built_in_claims(*homes)
     claim = {claim.id: claim for claim in claims}.get(id)
     whose = f" of the paper {paper!r}" if paper else ""
     if claim is None:

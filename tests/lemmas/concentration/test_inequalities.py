@@ -33,6 +33,7 @@ def test_the_law_of_the_counts_is_multinomial():
 
 
 @pytest.mark.parametrize("id", CLAIMS)
+@pytest.mark.slow
 def test_it_holds_and_runs_in_checked_numbers(id):
     assert verify.audit(claims=CLAIMS[id], effort=0.1).verdicts == {id: "held"}
     small = Scenario(choices=(2, 2) if id != "hoeffding" else (2,))

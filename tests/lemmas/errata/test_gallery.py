@@ -50,6 +50,7 @@ def test_each_entry_fails_as_was_worked_out_and_its_correction_does_not(id):
     assert outcome(f"{id}.repaired", *case).state in ("held", "unmet")
 
 
+@pytest.mark.slow
 def test_the_search_finds_the_errors_with_no_example_and_wrongs_no_correction():
     assert not any(claim.examples for claim in CLAIMS.values())
     found = verify.audit(paper="errata", only=ENTRIES, search_only=True)

@@ -10,6 +10,7 @@ IDS = [claim.id for claim in built_in_claims("mormax") if claim.id not in {*REFU
 
 
 @pytest.mark.parametrize("id", IDS)
+@pytest.mark.slow
 def test_it_holds_on_some_case(id):
     entry = verify.audit(only=id, effort=0.1)[id]
     assert entry["verdict"] == "held" and entry["cases"] > 0

@@ -341,6 +341,7 @@ def test_every_claim_that_holds_and_is_counted_catches_a_bug():
 
 
 @pytest.mark.parametrize(("owner", "name", "bug", "fails"), BUGS)
+@pytest.mark.slow
 def test_a_planted_bug_is_caught(owner, name, bug, fails, monkeypatch):
     assert not fails()
     monkeypatch.setattr(owner, name, bug(getattr(owner, name, None)), raising=owner is not Setting)

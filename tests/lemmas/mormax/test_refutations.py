@@ -5,11 +5,11 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
-from lemmas.mormax._first_release import old_eq_7
 from scipy.stats import binom
 
 import verify
 from lemmas.mormax import examples, lemma_2, paper
+from lemmas.mormax._first_statements import old_eq_7
 from tests.lemmas.mormax.known import REFUTED
 from verify.arithmetic.arithmetics import CHECKED
 from verify.audits.loading import load_claims

@@ -33,6 +33,7 @@ class Listing:
 
 @pytest.mark.parametrize(("exact", "episodes"), [(False, 300), (True, 25)])
 @pytest.mark.parametrize(("agent", "c"), [("ucb-h", sqrt(2)), ("ucb-h:c=0.02", Fraction(1, 50))])
+@pytest.mark.slow
 def test_the_agent_is_the_listing(agent, c, exact, episodes):
     mdp = staged_mdp(5) if exact else staged_mdp(5).floats()
     run = verify.run(mdp, agent, horizon=4, steps=4 * episodes, seed=2)
@@ -47,16 +48,19 @@ class Averaging(UCBH):
 verdicts = partial(searched, "ucb-h")
 
 
+@pytest.mark.slow
 def test_every_claim_holds():
     found = verify.audit(paper="ucb-h", effort=0.05).verdicts
     assert len(found) == 15 and set(found.values()) == {"held"}
 
 
+@pytest.mark.slow
 def test_with_no_bonus_optimism_falls_and_the_recursion_on_q_does_not():
     found = verdicts("concentration", "optimism", "lemma-4-2", agent="ucb-h:c=0")
     assert found == {"concentration": "refuted", "optimism": "refuted", "lemma-4-2": "held"}
 
 
+@pytest.mark.slow
 def test_a_rate_of_one_over_t_breaks_the_regrouping_and_not_the_step_before_it():
     assert verdicts("regrouping", "one-step", agent=Averaging) == {
         "regrouping": "refuted",
@@ -89,6 +93,7 @@ class Faulty(UCBH):
         self.V[h, x] = min(self.H, self.Q[h, x].max())
 
 
+@pytest.mark.slow
 def test_rewards_that_are_too_large_break_each_upper_bound_on_q():
     ids = ["lemma-4-2", "lemma-4-3", "lemma-4-3.pathwise", "one-step", "recursion"]
     assert verdicts(*ids, agent=f"{__file__}:Faulty:extra=1") == dict.fromkeys(ids, "refuted")
@@ -103,6 +108,7 @@ def test_an_agent_that_never_learns_breaks_the_explicit_bound():
     assert found == {"theorem-1.explicit": "refuted"}
 
 
+@pytest.mark.slow
 def test_a_hundredth_of_the_martingale_bound_falls(monkeypatch):
     """The bound grows with H faster than the sum does, so this takes a short horizon."""
     tighten(monkeypatch, recursion, 1)

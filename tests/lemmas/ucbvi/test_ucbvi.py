@@ -41,6 +41,7 @@ class Listing:
 
 
 @pytest.mark.parametrize(("exact", "episodes"), [(False, 200), (True, 25)])
+@pytest.mark.slow
 def test_the_agent_is_the_listing(exact, episodes):
     mdp = verify.load_mdp("random:n=3")
     mdp = mdp.exact() if exact else mdp
@@ -66,6 +67,7 @@ def test_the_doubling_variant_plans_as_ucbvi_does():
     assert np.allclose(steps.Q, leaps.Q) and 0 < steps.regret == leaps.regret and steps.Q.min() < 1
 
 
+@pytest.mark.slow
 def test_the_counts_are_frozen_within_an_episode():
     run = verify.run(verify.from_edges([(0, 0, 0, 1, 1)]), horizon=4, steps=12, paper=paper)
     assert run.measure(Proof).inverse_roots == pytest.approx(4 / 4**0.5 + 4 / 8**0.5)
@@ -79,16 +81,19 @@ class Unclipped(UCBVI):
 verdicts = partial(searched, "ucbvi")
 
 
+@pytest.mark.slow
 def test_every_claim_holds():
     found = verify.audit(paper="ucbvi", effort=0.05).verdicts
     assert len(found) == 10 and set(found.values()) == {"held"}
 
 
+@pytest.mark.slow
 def test_with_no_bonus_optimism_falls():
     found = verdicts("confidence", "optimism", agent="ucbvi:scale=0")
     assert found == {"confidence": "held", "optimism": "refuted"}
 
 
+@pytest.mark.slow
 def test_with_no_clipping_the_martingale_bound_falls_and_optimism_does_not():
     found = verdicts("bounded", "martingale", "optimism", agent=Unclipped, effort=1)
     assert found == {"bounded": "refuted", "martingale": "refuted", "optimism": "held"}
@@ -126,10 +131,12 @@ class Miscounting(UCBVI):
         ("Miscounting:only_once=True", "pigeonhole.frozen"),
     ],
 )
+@pytest.mark.slow
 def test_a_faulty_agent_breaks_the_step_that_it_should(agent, id):
     assert verdicts(id, agent=f"{__file__}:{agent}") == {id: "refuted"}
 
 
+@pytest.mark.slow
 def test_an_agent_that_never_learns_breaks_the_theorem():
     found = verify.audit(paper="ucbvi", only="theorem-1", agent=Stubborn, effort=0.05).verdicts
     assert found == {"theorem-1": "refuted"}
