@@ -95,7 +95,7 @@ class Paper:
     @property
     def advice(self) -> str:
         """What to add to a message about something that a claim needs and this paper lacks."""
-        return "" if self.title or self.name else UNDECLARED
+        return "" if self.title or self.name or self.agent else UNDECLARED
 
     def __post_init__(self) -> None:
         if not isinstance(self.title, str):
