@@ -26,6 +26,7 @@ from verify.base.errors import AgentError, InputError
 from verify.base.numbers import Number, to_float
 from verify.base.user_code import cause, load_module
 from verify.base.watchdog import Hung, watchdog
+from verify.base.work import free_of_charge
 from verify.claims.built_in import built_in_paper, is_built_in, paper_modules, unambiguous
 from verify.claims.paper import Paper
 from verify.mdp.core import MDP
@@ -99,8 +100,9 @@ class AgentKind:
 
     def sample_size(self, s: Setting) -> int:
         """What the agent's formula gives, rounded up. It is checked, so that both arithmetics have one m."""
-        if self.is_plain:
-            return 1
+        return 1 if self.is_plain else free_of_charge(_remembered_sample_size, self, s)
+
+    def _checked_sample_size(self, s: Setting) -> int:
         with CHECKED.following(self.cls.sample_size, judgement=Judgement()):
             m = self.cls.sample_size(s)
             number: Number = m.item() if isinstance(m, np.ndarray | np.generic) and m.size == 1 else m
@@ -117,6 +119,10 @@ class AgentKind:
         if why := too_fine_for_floats(setting):
             raise InputError(f"{why}: raise epsilon or lower gamma, or in Python run mdp.exact()")
         return setting
+
+
+# Most moves of a search leave the setting as it was.
+_remembered_sample_size = lru_cache(maxsize=16)(AgentKind._checked_sample_size)
 
 
 def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -> AgentKind:

@@ -217,9 +217,9 @@ def _least_gap(measured: Array, claimed: Array, scale: Number) -> float:
 
 def _divided(x: Number, y: Number) -> float:
     """A number may be beyond the range of floats, so it is not turned into one before the division."""
-    return (
-        x / y if isinstance(x, float) and isinstance(y, float) else to_float(divide(central(x), central(y)))
-    )
+    if all(isinstance(z, float) or (type(z) is int and abs(z) < 1e300) for z in (x, y)):
+        return x / y
+    return to_float(divide(central(x), central(y)))
 
 
 def _numbers(values: Any) -> Array:

@@ -41,6 +41,7 @@ class Fingerprints:
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[Any, str]] = {}
+        self.has_met_users_code = False
 
     def of(self, task: Any) -> str | None:
         """None if the task holds something that cannot be described, such as a lock."""
@@ -58,6 +59,8 @@ class Fingerprints:
             return [type(x).__name__, *(self._describe(item, met) for item in items)]
         if type(x) in (set, frozenset):
             return ["set", *sorted(_digest(self._describe(item, met and dict(met))) for item in x)]
+        if isinstance(x, FunctionType) and not _is_library(x.__globals__.get("__name__")):
+            self.has_met_users_code = True
         if met is None:
             if id(x) not in self._known:
                 inside = None if _is_record(x) else {id(x): (x, 0)}

@@ -19,14 +19,13 @@ from msgspec import to_builtins
 from verify.base.errors import InputError
 from verify.base.user_code import is_users, users_modules
 from verify.parallel.fingerprint import installation
-from verify.parallel.reading import files_read, start_noting
+from verify.parallel.reading import files_read
 
 _ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have many threads, and tasks share caches
 
 
 def call(function: Callable[..., Any], task: tuple) -> str:
     """The result and the files that it depends on, as JSON. What a user's code prints goes to stderr."""
-    start_noting()
     with redirect_stdout(sys.stderr):
         return json.dumps({"result": function(*task), "read": files_read()}, default=to_builtins)
 

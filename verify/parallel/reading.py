@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -27,8 +28,14 @@ def are_unchanged(files: dict[str, str]) -> bool:
     return all(_digest(Path(path)) == digest for path, digest in files.items())
 
 
+def noting(function: Callable[..., Any], *args: Any) -> Any:
+    """Call the function. From then on this process notes what is read, since a hook cannot be removed."""
+    _add_hook()
+    return function(*args)
+
+
 @cache
-def start_noting() -> None:
+def _add_hook() -> None:
     sys.addaudithook(_note)
 
 
@@ -46,9 +53,7 @@ def _is_for_a_task_of_the_users() -> bool:
     for frame, _ in walk_stack(sys._getframe(2)):
         module = str(frame.f_globals.get("__name__"))
         if module == __name__ or module.partition(".")[0] in READERS_OF_CODE:
-            return False
-        if module == "verify.parallel.packing":
-            return is_users
+            return is_users and frame.f_code is noting.__code__
         is_users |= is_users_frame(frame)
     return False
 

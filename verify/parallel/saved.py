@@ -27,6 +27,11 @@ class Saved:
         self._used.add(path := self._folder / f"{fingerprint}.json")
         return path
 
+    @property
+    def has_users_code(self) -> bool:
+        """Whether any task so far has. Only then is it worth the time to note which files are read."""
+        return self._fingerprints.has_met_users_code
+
     @staticmethod
     def read(path: Path | None) -> list[Any]:
         """The result alone in a list. That is empty if there is none, or a file that it read has changed."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
@@ -19,6 +19,7 @@ from verify.parallel.cluster import on_cluster
 from verify.parallel.cores import on_cores
 from verify.parallel.fingerprint import installation
 from verify.parallel.packing import call, pack
+from verify.parallel.reading import noting
 from verify.parallel.saved import Saved
 
 Result = TypeVar("Result")
@@ -52,6 +53,7 @@ class Workers:
         todo = {i: task for i, task in enumerate(tasks) if i not in results}
         if self._saved:
             self._saved.tidy()
+            function = partial(noting, function) if self._saved.has_users_code else function
         if self._saved and None in paths:
             label = f"{label} (cannot be saved)"
         elif results:
