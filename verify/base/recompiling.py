@@ -76,9 +76,13 @@ def _lookup(code: CodeType, file: str, source: str, rewrite: Rewrite) -> CodeTyp
         if (old.co_qualname, old.co_firstlineno, old.co_freevars)
         == (code.co_qualname, code.co_firstlineno, code.co_freevars)
     ]
-    # Pytest compiles its own form of each assert, which no source matches.
+    # Pytest compiles its own form of each assert, which no source matches, and may move a lambda inside one.
     has_asserts = any("@pytest_ar" in inner.co_names for inner in nested(code))
-    return next((new for old, new in alike if has_asserts or _outline(old) == _outline(code)), None)
+    same = [(old, new) for old, new in alike if has_asserts or _outline(old) == _outline(code)]
+    in_place = [
+        (old, new) for old, new in same if len(same) == 1 or has_asserts or _places(old) == _places(code)
+    ]
+    return in_place[0][1] if in_place else None
 
 
 @lru_cache(maxsize=256)
@@ -90,6 +94,14 @@ def _both_forms(file: str, source: str, rewrite: Rewrite) -> list[tuple[CodeType
 
 def _outline(code: CodeType) -> list[Any]:
     """What tells two functions apart. It is the same whether a file or one statement was compiled."""
+    return [[inner.co_names for inner in nested(code)], [step.argval for step in _telling_steps(code)]]
+
+
+def _places(code: CodeType) -> list[Any]:
+    """What tells apart two lambdas on one line, whose constants are equal as floats but spelt differently."""
+    return [step.positions for step in _telling_steps(code)]
+
+
+def _telling_steps(code: CodeType) -> list[dis.Instruction]:
     steps = (step for inner in nested(code) for step in dis.get_instructions(inner))
-    kept = [step for step in steps if step.opname in COMPARED and not isinstance(step.argval, CodeType)]
-    return [[inner.co_names for inner in nested(code)], [(step.positions, step.argval) for step in kept]]
+    return [step for step in steps if step.opname in COMPARED and not isinstance(step.argval, CodeType)]

@@ -95,7 +95,7 @@ class Proof:
 
     def failure(self, claim: Entry) -> str:
         ways = [self._way(parts) for parts in wording.ways(claim).values()]
-        return f"It fails{', and'.join(ways) or ' on a case that replays exactly'}."
+        return f"It fails{', and'.join(ways) or ' on a case that replays'}."
 
     def other_readings(self, claim: Entry, regime: str | None = None) -> str:
         """The readings under which its verdict would differ, in one regime or in all."""
