@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import verify
@@ -27,3 +29,17 @@ def test_a_run_is_charged_for_the_steps_that_it_takes():
         return meter.spent
 
     assert work(10**6) - work(10) == pytest.approx(SECOND / 100, rel=0.01)
+
+
+def test_a_generator_that_is_dropped_past_the_cap_ends_quietly(monkeypatch):
+    def numbers():
+        yield 1
+
+    def drop(kept):
+        kept.clear()
+
+    monkeypatch.setattr(sys, "unraisablehook", (ignored := []).append)
+    next((kept := [numbers()])[0])
+    with Meter(drop, cap=2, line=1.5):
+        drop(kept)
+    assert kept == [] and ignored == []

@@ -50,9 +50,10 @@ class Meter:
         file = frame.f_code.co_filename
         return self._on_line if file == self._file or is_claims_file(file) else None
 
-    def _on_line(self, *_: Any) -> Any:
+    def _on_line(self, _frame: Any, event: str, _value: Any) -> Any:
+        """A generator that is dropped is closed with no line being run, and must not raise then."""
         self.spent += self._line
-        if self.spent > self._cap:
+        if self.spent > self._cap and event == "line":
             raise TooCostly
         return self._on_line
 
