@@ -28,6 +28,7 @@ def test_a_run_is_charged_for_the_steps_that_it_takes():
             verify.run("coin", "rmax", m=10**9, steps=steps, engine="step")
         return meter.spent
 
+    work(10)  # The first run of a process also imports the default paper.
     assert work(10**6) - work(10) == pytest.approx(SECOND / 100, rel=0.01)
 
 
