@@ -28,7 +28,7 @@ from verify.claims.trial import premises, traceback_of, trial
 from verify.domains import attempt, domain_of
 from verify.runs.driver import TRACE_SIZE
 
-USUAL_RUNS, MOST_RUNS = 4096, 200_000  # the first is enough for a rate of 0.03 against a claimed 0.01
+MOST_RUNS = 200_000
 
 
 class Rejected(Exception):
