@@ -21,7 +21,7 @@ from verify.agents.setting import configure
 from verify.claims.built_in import built_in_paper
 from verify.engines.step import StepEngine
 from verify.mdp.hard import halves
-from verify.runs.driver import Driver
+from verify.runs.traced.driver import Driver
 
 GAMMA, EPSILON, GAP, M = 0.5, 0.1, 0.22, 2000
 

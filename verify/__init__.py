@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 _HOMES = {
     "agents.agent": ["Agent"],
-    "agents.episodic": ["EpisodicSetting"],
+    "domains.episodic.setting": ["EpisodicSetting"],
     "agents.model": ["Model"],
     "agents.online": ["Online"],
     "agents.samples": ["Batch", "Event"],
@@ -35,26 +35,26 @@ _HOMES = {
     "mdp.io.gym": ["from_gym"],
     "mdp.load": ["load_mdp"],
     "mdp.solution": ["solve_mdp"],
-    "runs.instrument": ["Instrument"],
-    "runs.moment": ["Moment"],
-    "runs.run": ["Run"],
-    "runs.span": ["Span"],
-    "runs.start": ["run"],
+    "runs.traced.instrument": ["Instrument"],
+    "runs.traced.moment": ["Moment"],
+    "runs.traced.run": ["Run"],
+    "runs.traced.span": ["Span"],
+    "domains.running": ["run"],
     "runs.stepwise.instrument": ["Step", "StepInstrument"],
     "runs.stepwise.run": ["StepRun"],
-    "runs.store": ["load_run"],
-    "runs.trace": ["Belief", "Update", "Watched"],
+    "runs.traced.store": ["load_run"],
+    "runs.traced.trace": ["Belief", "Update", "Watched"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 
 # These are left out of ``import *``, where they could hide names of the user's, such as ``solve``.
 _HOMES |= {
+    "base.compiled": ["compiled"],
     "planning": ["backward", "evaluate", "solve", "truncated"],
     "strategies": ["mdps", "parameters"],
     "studies": [
         "Study",
         "alias_tables",
-        "compiled",
         "configure",
         "print_table",
         "run_example",
@@ -65,7 +65,6 @@ _HOMES |= {
 
 if TYPE_CHECKING:
     from verify.agents.agent import Agent
-    from verify.agents.episodic import EpisodicSetting
     from verify.agents.model import Model
     from verify.agents.online import Online
     from verify.agents.samples import Batch, Event
@@ -84,7 +83,9 @@ if TYPE_CHECKING:
     from verify.claims.paper import Fault, Paper, Reading, Regime
     from verify.comparing.standings import Standings
     from verify.comparing.start import compare
+    from verify.domains.episodic.setting import EpisodicSetting
     from verify.domains.mdps.scenario import example
+    from verify.domains.running import run
     from verify.mdp.build import from_edges
     from verify.mdp.core import MDP
     from verify.mdp.episodic import EpisodicMDP, in_stages
@@ -93,15 +94,14 @@ if TYPE_CHECKING:
     from verify.mdp.load import load_mdp
     from verify.mdp.solution import solve_mdp
     from verify.planning import backward, evaluate, solve, truncated
-    from verify.runs.instrument import Instrument
-    from verify.runs.moment import Moment
-    from verify.runs.run import Run
-    from verify.runs.span import Span
-    from verify.runs.start import run
     from verify.runs.stepwise.instrument import Step, StepInstrument
     from verify.runs.stepwise.run import StepRun
-    from verify.runs.store import load_run
-    from verify.runs.trace import Belief, Update, Watched
+    from verify.runs.traced.instrument import Instrument
+    from verify.runs.traced.moment import Moment
+    from verify.runs.traced.run import Run
+    from verify.runs.traced.span import Span
+    from verify.runs.traced.store import load_run
+    from verify.runs.traced.trace import Belief, Update, Watched
     from verify.strategies import mdps, parameters
     from verify.studies import (
         Study,

@@ -23,14 +23,14 @@ from verify.comparing.figures import draw_mistakes
 from verify.comparing.regret import draw_regret, measure_regret
 from verify.comparing.standings import Standings
 from verify.comparing.start import contest
-from verify.domains.discounted.traced import TracedAttempt
+from verify.domains import CRITERIA
 from verify.domains.mdps.scenario import MDPScenario
 from verify.engines.step import alias_tables
 from verify.mdp.core import MDP
 from verify.mdp.load import load_mdp
 from verify.parallel.workers import Workers
 from verify.report.figures.style import figure, series
-from verify.runs.run import Run
+from verify.runs.traced.run import Run
 
 __all__ = ["Study", "alias_tables", "compiled", "configure", "print_table", "run_example", "series", "short"]
 
@@ -122,4 +122,4 @@ def configure(
 def run_example(example: MDPScenario, paper: Paper, *, seed: int = 0) -> Run:
     """The run of the paper's agent that a claim would see on this example, chosen batches and all."""
     reader = replace(claim("example")(lambda _: ()), paper=paper)
-    return TracedAttempt(reader, replace(example, seed=seed)).run
+    return CRITERIA[reader.domain].attempt(reader, replace(example, seed=seed)).case().run

@@ -26,7 +26,7 @@ def file(tmp_path):
 
 def test_each_built_in_loads_under_its_own_name():
     assert {"mormax", "mormax-fresh"} <= set(built_in())
-    assert [load_agent(name).name for name in built_in()] == built_in()
+    assert [load_agent(name).name for name in built_in()] == list(built_in())
     assert load_agent(Mormax).name == "mormax" and load_agent("mormax").cls is Mormax
 
 

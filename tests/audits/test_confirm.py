@@ -7,7 +7,7 @@ from verify.audits.confirm import confirm
 from verify.audits.loading import load_claims
 from verify.base.work import SECOND
 from verify.domains import domain_of
-from verify.domains.rounding import TOO_LARGE, settle
+from verify.domains.rounding import TOO_LARGE, recheck
 
 
 def bound(check, **options):
@@ -31,7 +31,7 @@ def test_fresh_runs_stop_trying_fractions_that_are_too_large(monkeypatch):
 
     def counted(tried, outcome, cap):
         caps.append(cap)
-        return settle(tried, outcome, cap / 100)
+        return recheck(tried, outcome, cap / 100)
 
     monkeypatch.setattr(fresh_runs, "settle", counted)
     chancy = bound(narrow, probability=lambda s: s.delta)

@@ -7,11 +7,11 @@ from verify.audits import forecast as module
 from verify.audits.forecast import forecast
 from verify.audits.plan import PROFILES, user_groups
 from verify.audits.selection import all_claims
-from verify.claims.scenario import Scenario
+from verify.domains.mdps.scenario import MDPScenario
 
 
 def said(spec, profile=PROFILES["quick"], **given):
-    (group,) = user_groups(all_claims(None, None), [load_mdp(spec)], Scenario(**given), profile)
+    (group,) = user_groups(all_claims(None, None), [load_mdp(spec)], MDPScenario(**given), profile)
     return forecast(group, profile)
 
 

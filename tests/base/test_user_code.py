@@ -190,7 +190,7 @@ def test_a_certificate_that_raises(write):
 
 
 def test_an_agent_that_never_settles(write, monkeypatch):
-    monkeypatch.setattr("verify.runs.settling.SIZE", 20_000)
+    monkeypatch.setattr("verify.runs.traced.settling.SIZE", 20_000)
     agent = AGENT.replace("~self.known", "self.known | True")
     entry = audit_beside_a_true_claim(write, "yield at_most(case.run.mistakes, 1)", agent)
     assert entry["verdict"] is None and "Mine does not settle" in entry["errors"][0]

@@ -63,5 +63,4 @@ def test_the_harness_names_nothing_of_mormax():
     files = [path for path in home.rglob("*") if path.suffix in (".py", ".html", ".css")]
     words = re.compile(r"ε[₁₂]|δ₁|\beps2\b|delta1|\bnice\b|line.19|qprev", re.IGNORECASE)
     naming = {path.relative_to(home).as_posix() for path in files if words.search(path.read_text("utf-8"))}
-    # Delayed Q-learning has an ε₁ of its own.
-    assert naming - {"agents/library/delayed_q.py"} == {"cli/options.py"}
+    assert naming == {"cli/options.py"}

@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import nbinom
 
 import verify
+from lemmas.rivals.agents._bounds import near_escapes
 from tests.agents import naive
-from verify.agents.library._bounds import near_escapes
 from verify.audits.loading import load_claims
 from verify.comparing.bounds import allowed, phases, references
 from verify.domains import attempt

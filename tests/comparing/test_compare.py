@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import verify
-from verify.runs.driver import Driver
+from verify.runs.traced.driver import Driver
 
 SMALL = {"gamma": 0.5, "epsilon": 0.05}
 

@@ -11,9 +11,9 @@ from tests.search.lemmas import searched
 from verify import at_most, claim
 from verify.audits.loading import load_claims
 from verify.claims.questions.question import OutOfRange
-from verify.claims.scenario import Scenario
 from verify.claims.trial import trial
 from verify.domains import attempt, domain_of
+from verify.domains.mdps.scenario import MDPScenario
 from verify.domains.mdps.sketch import Sketch
 from verify.planning import solve
 
@@ -49,7 +49,7 @@ def test_every_move_and_every_simpler_case_is_a_true_case(seed):
             yield at_most([0, 0, mdp.R.max()], [mdp.P.prob.min(), mdp.R.min(), case.setting.rmax], scale=1)
 
     valid = load_claims(valid)[0]
-    ((space, _),) = domain_of(valid).spaces(valid, Scenario())
+    ((space, _),) = domain_of(valid).spaces(valid, MDPScenario())
     rng, states = Random(seed), set()
     scenario = space.draw(rng)
     for _ in range(250):

@@ -12,7 +12,7 @@ from tests.oracles.walks import Walker
 from verify.agents.load import load_agent
 from verify.agents.setting import configure
 from verify.claims.built_in import built_in_paper
-from verify.runs.start import launch
+from verify.runs.traced.launch import launch
 
 
 def small_case(seed, **fixed):

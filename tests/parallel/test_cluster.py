@@ -4,6 +4,7 @@ import socket
 from contextlib import ExitStack, chdir, contextmanager
 
 import cloudpickle
+import psutil
 import pytest
 
 import verify
@@ -48,7 +49,7 @@ def test_a_cluster_from_no_workers_to_no_scheduler(folder, expected, tmp_path, m
         workers = {stack.enter_context(worker(address, remote)).pid for _ in range(2)}
         paper.hold(remote, "search")
         with paper.audit(folder, "--scheduler", address, "--jobs", "1") as process:
-            victim = paper.wait_for(lambda: paper.held(remote))[0]
+            victim = psutil.Process(paper.wait_for(lambda: paper.held(remote))[0]).ppid()
             assert victim in workers
             for name in ("paper.py", "neighbour.py", "shop.csv"):
                 (folder / name).rename(folder / f"{name}.away")  # so that no worker can read them

@@ -9,7 +9,7 @@ from lemmas.mormax.agent import Mormax
 from tests.oracles.cases import history, small_case, walked
 from verify import InputError, from_edges, load_mdp, run
 from verify.agents.load import load_agent
-from verify.runs.start import launch
+from verify.runs.traced.launch import launch
 
 
 @pytest.mark.parametrize(

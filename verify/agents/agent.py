@@ -32,6 +32,10 @@ class Agent(ABC):
     def sample_size(s: Setting) -> Number:
         """The batch size m that the agent's theory asks for, before rounding up."""
 
+    @classmethod
+    def takes_stage(cls) -> bool:
+        return False
+
     @staticmethod
     def mistake_bound(s: Setting) -> Number:
         """The mistakes that its theory allows, for ``compare`` to show. A subclass does not inherit it."""

@@ -5,6 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
+from verify.agents.agent import Agent
 from verify.agents.load import AgentSpec, load_agent
 from verify.agents.samples import Batch, Event, Transitions
 from verify.agents.setting import Parameters
@@ -30,7 +31,8 @@ class Online:
         **parameters: Unpack[Parameters],
     ) -> None:
         mdp, kind = (mdp if isinstance(mdp, MDP) else load_mdp(mdp)).floats(), load_agent(agent, paper)
-        kind.require_traced()
+        if not issubclass(kind.cls, Agent):
+            raise InputError(f"Online takes only a subclass of verify.Agent, which {kind.name} is not")
         self._setting = kind.configure(mdp, **parameters)
         self.agent = kind(self._setting)
         self._mdp, self._rng = mdp, np.random.default_rng(seed)

@@ -114,6 +114,11 @@ def too_fine_for_floats(s: Setting, allow_false_ties: bool = False) -> str | Non
     return f"{where}, a step's share of ε is too near rounding for floats"
 
 
+def require_floats_to_suffice(s: Setting) -> None:
+    if why := too_fine_for_floats(s):
+        raise InputError(f"{why}: raise epsilon or lower gamma, or in Python run mdp.exact()")
+
+
 def _require_digits(mdp: MDP) -> None:
     """Refuse a shift that leaves the other rewards fewer than four digits in floats."""
     paid = mdp.paid

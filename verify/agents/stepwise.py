@@ -10,7 +10,7 @@ from verify.agents.attributes import put_in_arithmetic
 from verify.base.numbers import Array
 
 
-class PlainAgent(ABC):
+class ArrayAgent(ABC):
     """Its code runs on floats and, to confirm a refutation, on checked numbers."""
 
     def __init__(self, setting: Any, **options: Any) -> None:
@@ -27,11 +27,11 @@ class PlainAgent(ABC):
         """``act(self, h, x)`` gives the action in state x at stage h. It must change nothing."""
 
     @classmethod
-    def is_episodic(cls) -> bool:
+    def takes_stage(cls) -> bool:
         return len(signature(cls.act).parameters) == 3
 
 
-class StepAgent(PlainAgent):
+class StepAgent(ArrayAgent):
     """An agent that learns at every step. Its methods, but for ``start``, are compiled.
 
     A discounted one leaves out the stage h, in ``act`` and in ``update``.
@@ -42,7 +42,7 @@ class StepAgent(PlainAgent):
         """``update(self, h, x, a, r, y)`` learns from one step."""
 
 
-class DoublingAgent(PlainAgent):
+class DoublingAgent(ArrayAgent):
     """An episodic agent that keeps its policy until a count has doubled, and so runs on the leap engine."""
 
     @abstractmethod

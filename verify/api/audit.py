@@ -7,7 +7,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Unpack
 
-from verify.agents.episodic import LONGEST_HORIZON
 from verify.agents.load import AgentSpec
 from verify.agents.setting import Parameters, check_names
 from verify.api.result import Audit
@@ -24,10 +23,10 @@ from verify.base.files import FORMAT
 from verify.base.options import between, whole
 from verify.base.watchdog import watchdog
 from verify.claims.paper import Paper
-from verify.claims.scenario import Scenario
+from verify.domains.mdps.scenario import MDPScenario
 from verify.engines.base import STEP_LIMIT
 from verify.mdp.core import MDP
-from verify.mdp.episodic import notes_of, usual_episodes
+from verify.mdp.episodic import LONGEST_HORIZON, notes_of, usual_episodes
 from verify.mdp.load import load_mdp
 from verify.parallel.workers import Workers
 from verify.report.folder import check_folder
@@ -76,7 +75,7 @@ def audit(
         chosen = [claim for claim in chosen if not claim.only_examples] or chosen
     given: Any = {key: value for key, value in parameters.items() if value is not None and value is not False}
     steps, seed = whole("steps", steps, STEP_LIMIT), whole("seed", seed, 10**38, 0) or 0
-    base = Scenario(parameters=given, steps=steps, horizon=horizon, engine=engine, seed=seed)
+    base = MDPScenario(parameters=given, steps=steps, horizon=horizon, engine=engine, seed=seed)
     with watchdog():
         selection.check_parameters(chosen, named, base)
     if out:
@@ -85,7 +84,7 @@ def audit(
         from verify.api.leads import check_figures  # Matplotlib is slow to load.
 
         check_figures(chosen[0].paper)
-    workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress)
+    workers = Workers(jobs, scheduler, Path(out, "saved") if out else None, progress, isolates=True)
 
     plan = PROFILES[profile]
     plan = replace(plan, search=effort * plan.search, size=int(max(1, effort) * plan.size))
@@ -119,7 +118,7 @@ def audit(
     )
     result = Audit(report, witnesses, chosen[0].paper)
     if out:
-        result.save(out, workers=replace(workers, saved=None, scheduler=None))
+        result.save(out, workers=replace(workers, saved=None, scheduler=None, isolates=False))
     return result
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.audits.records import Report
-from verify.base.files import json_text, plain, utf8
+from verify.base.files import as_json, json_text, utf8
 from verify.claims.paper import Paper
 from verify.parallel.workers import Workers
 
@@ -24,7 +24,7 @@ class Audit:
 
     @cached_property
     def document(self) -> dict[str, Any]:
-        return plain(self.report)
+        return as_json(self.report)
 
     def __getitem__(self, id: str) -> dict[str, Any]:
         return {claim["id"]: claim for claim in self.document["claims"]}[id]
@@ -69,7 +69,7 @@ class Audit:
             claim.figures = list(figures)
             files |= figures
         files |= draw_faults(self.report, self.paper)
-        self.document.update(plain(self.report))
+        self.document.update(as_json(self.report))
         files["audit.json"] = utf8(json_text(self.document))
         files["verdicts.tex"] = utf8(table(self.report))
         files["report.html"] = utf8(page(self.report, Path(out), files))

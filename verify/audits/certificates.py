@@ -22,7 +22,9 @@ def contradiction(claim: Claim, scenario: Scenario, certified: float, allowed: f
         for runs in range(1, MOST_RUNS + 1):
             fresh = attempt(claim, replace(scenario, seed=derived_seed(root, runs)))
             state = trial(fresh).state
-            failures += state != "held" and (state != "unmet" or fresh.unsettled)  # or may have failed
+            failures += state != "held" and (
+                state != "unmet" or fresh.runner.is_unsettled
+            )  # or may have failed
             if upper_bound(failures, runs, ALPHA) < certified:
                 return (
                     f"the certificate gives a chance of failure of at least {certified:.3g}, but only "

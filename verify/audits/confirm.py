@@ -11,15 +11,15 @@ from verify.audits.explain import explain
 from verify.audits.records import Verdict
 from verify.audits.witness import MOST_RUNS, Raised, Refutation, Rejected, TooFewFailures, examine
 from verify.base.work import SECOND, Meter, TooCostly
+from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
-from verify.claims.domain import Attempt
 from verify.claims.outcome import Observation, Outcome
 from verify.claims.scenario import Scenario
 from verify.claims.trial import observe, trial
 from verify.domains import attempt, domain_of
 from verify.domains.rounding import (
     CHECKED_LINE,
-    Settled,
+    Rechecked,
     in_checked_numbers,
     is_claims_own_rounding,
     unconfirmed,
@@ -81,9 +81,8 @@ def _refuted(refutation: Refutation, scenario: Scenario) -> Confirmation:
     seen = observe(tried, refutation.outcome) if refutation.outcome else None
     if seen:
         seen.steered = scenario.steered
-    text, variables = explain(refutation), tried.variables()
-    size = math.prod(int(min(max(variables.get(name, [1])), 1e9)) for name in ("N", "K"))
-    return Confirmation("refuted", "", refutation.witness(), text, scenario.shows, seen, size)
+    text = explain(refutation)
+    return Confirmation("refuted", "", refutation.witness(), text, scenario.shows, seen, tried.size_by_hand)
 
 
 def _refute(tried: Attempt, work: float) -> Refutation:
@@ -92,25 +91,21 @@ def _refute(tried: Attempt, work: float) -> Refutation:
         outcome = trial(tried)
     if claim.probability:
         return _by_chance(tried, outcome, runs=work / (meter.spent + 100))
-    if (head := _short_beginning(tried)) and head.affordable:
+    if (head := _short_beginning(tried, outcome)) and head.is_affordable:
         with suppress(Rejected, TooCostly), Meter(claim.check, work, CHECKED_LINE):
-            return examine(claim, _as_stored(head), head.path())
+            return examine(claim, _as_stored(head), head.runner.path())
     checked = in_checked_numbers(tried, work)
     if checked.outcome.state != "violated" and tried.ran and is_claims_own_rounding(tried):
         raise Cleared("it is violated only by the claim's own rounding")
     return _by_path(checked)
 
 
-def _short_beginning(tried: Attempt) -> Attempt | None:
+def _short_beginning(tried: Attempt, violation: Outcome) -> Attempt | None:
     """A beginning of a long run that shows the very same violation, and so makes a small witness."""
-    beginnings = tried.beginnings()
-    if (whole := next(beginnings, None)) is None:
-        return None
-    violation = trial(whole)
-    return next((head for head in beginnings if trial(head) == violation), None)
+    return next((head for head in tried.beginnings() if trial(head) == violation), None)
 
 
-def _by_path(checked: Settled) -> Refutation:
+def _by_path(checked: Rechecked) -> Refutation:
     """The checked run, where a near tie may have fallen the other way, is replayed from its script."""
     this, outcome = checked.attempt, checked.outcome
     if outcome.state == "straddles" and outcome.reason:
@@ -118,7 +113,7 @@ def _by_path(checked: Settled) -> Refutation:
     if outcome.state != "violated":
         raise Rejected(unconfirmed(outcome))
     try:
-        return examine(this.claim, _as_stored(this), this.path())
+        return examine(this.claim, _as_stored(this), this.runner.path())
     except Raised as error:
         raise Rejected(f"the run does not replay: {error}") from None
 
@@ -137,7 +132,7 @@ def _by_chance(tried: Attempt, outcome: Outcome, runs: float) -> Refutation:
         "kind": "seeds",
         "most": int(min(max(runs, FEWEST_RUNS), MOST_RUNS)),
         "exact": can_check and (checked.work <= CHEAP or state != "violated" or not tried.ran),
-        "size": 10**5 + 20 * tried.recorded,
+        "size": 10**5 + 20 * tried.runner.recorded,
     } | ({"ties": True} if outcome.is_blind else {})
     asked = checked.attempt if state == "violated" else tried
     scenario = _as_stored(asked, exact=can_check)

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from verify.audits import plan
 from verify.audits.confirm import Confirmation, certify, confirm
 from verify.audits.losses import Lost, after, guarded
+from verify.base.last_words import Death
 from verify.base.work import SECOND
 from verify.claims.claim import Claim
 from verify.claims.outcome import Observation
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
-from verify.domains import domain_of
+from verify.domains import CRITERIA
 from verify.domains.mdps.scenario import MDPScenario
 from verify.mdp.core import MDP
 from verify.parallel.workers import Workers
@@ -69,7 +70,7 @@ class Evidence:
 def gather(
     claims: Sequence[Claim],
     mdps: Sequence[MDP],
-    base: Scenario,
+    base: MDPScenario,
     profile: plan.Profile,
     workers: Workers,
     search_only: bool = False,
@@ -84,7 +85,7 @@ def gather(
         try:
             found = _gather(claims, mdps, base, profile, workers, search_only)
             break
-        except Lost as lost:
+        except (Lost, Death) as lost:
             claims = after(lost, claims, errors)
     for id, error in errors.items():
         found[Key(id, None, "any", "search", None)] = Evidence(errors=[error])
@@ -94,7 +95,7 @@ def gather(
 def _gather(
     claims: Sequence[Claim],
     mdps: Sequence[MDP],
-    base: Scenario,
+    base: MDPScenario,
     profile: plan.Profile,
     workers: Workers,
     search_only: bool,
@@ -104,7 +105,7 @@ def _gather(
     if not (mdps or search_only):
         groups = list(plan.built_in_groups(claims, base, profile))
     _try_groups(groups, profile, workers, found)
-    free = [claim for claim in claims if not (mdps and domain_of(claim).takes_mdps)]
+    free = [claim for claim in claims if not (mdps and claim.domain in CRITERIA)]
     searches = plan.searches(free, base, profile.search, hints=not search_only)
     for group in groups if mdps else ():
         asking = {
@@ -153,7 +154,7 @@ def _guarded_search(space: Space, work: float, starts: Sequence[Scenario]) -> Se
 def _file(space: Space, result: Searched, found: dict[Key, Evidence]) -> None:
     """Put what one search found under its regimes."""
     claim, tally = space.claim, result.tally
-    mdp = space.base.name if isinstance(space.base, MDPScenario) else None
+    mdp = space.subject
 
     def under(regime: str) -> Evidence:
         return found[Key(claim.id, None, regime, "user" if mdp else "search", mdp)]

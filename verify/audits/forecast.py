@@ -4,11 +4,9 @@ The figures were measured with Mormax on sparse random MDPs. They change no resu
 """
 
 import math
-from typing import cast
 
 from verify.audits.plan import Group, Profile, trials
-from verify.domains.discounted.attempt import agent_of
-from verify.domains.mdps.scenario import MDPScenario
+from verify.domains import CRITERIA
 
 EVENTS_A_PAIR = 3
 RUNNING, CHECKING = 4e-7, 5e-8  # seconds for each edge at each event: of one agent's run, and of one claim
@@ -17,9 +15,9 @@ WORTH_SAYING = 60  # seconds
 
 def forecast(group: Group, profile: Profile) -> str | None:
     tasks = list(trials(group, profile))
-    kinds = [agent_of(claim) for claim in group.claims if claim.domain == "discounted"]
+    kinds = [domain.agent_of(c) for c in group.claims if (domain := CRITERIA[c.domain]).keeps_trace(c)]
     agents = {(kind.cls, kind.name) for kind in kinds if kind}
-    mdp = cast(MDPScenario, group.scenario).mdp
+    mdp = group.scenario.mdp
     pairs, edges = mdp.R.size, len(mdp.reward)
     events = EVENTS_A_PAIR * pairs
     size = events * (500 + 1.2 * pairs + edges / 8)  # of a whole run's trace

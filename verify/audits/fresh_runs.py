@@ -10,13 +10,13 @@ from verify.arithmetic.numbers import ends
 from verify.audits.statistics import DOUBT_ALPHA, REFUTATION_ALPHA, lower_bound
 from verify.base.seeds import derived_seed
 from verify.base.work import SECOND
+from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
-from verify.claims.domain import Attempt
 from verify.claims.outcome import Outcome
 from verify.claims.scenario import Scenario
 from verify.claims.trial import premises, trial
 from verify.domains import attempt
-from verify.domains.rounding import is_claims_own_rounding, needs_checking, settle
+from verify.domains.rounding import is_claims_own_rounding, needs_checking, recheck
 from verify.search.sequential import is_futile, least_chance, log_evidence
 
 QUIET_RUNS = 1024  # a case with no failure in this many is given up, however few failures are allowed
@@ -77,7 +77,7 @@ def run_afresh(
         outcome = trial(fresh)
         is_due = outcome.state == "violated" and (exact or not (found.first or fresh.ran))
         if is_due or needs_checking(fresh, outcome) or (ties and outcome.is_blind):
-            fresh, outcome, _, is_beyond = settle(
+            fresh, outcome, _, is_beyond = recheck(
                 fresh, outcome, 20 * SECOND if too_large < TOO_LARGE_RUNS else 0
             )
             too_large += is_beyond
@@ -91,7 +91,7 @@ def run_afresh(
         found.runs += 1
         found.failures += outcome.state == "violated"
         found.undecided += outcome.state in ("straddles", "skipped")
-        found.departure = max(found.departure, fresh.departure)
+        found.departure = max(found.departure, fresh.runner.departure)
         if found.runs == 1 and claim.probability:
             found.allowed = _allowed(claim, scenario) or float(claim.probability(fresh.setting))
         if outcome.state == "violated":

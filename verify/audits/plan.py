@@ -2,23 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from verify.audits.loading import variants
 from verify.audits.losses import guarded
 from verify.base.seeds import derived_seed
 from verify.base.work import SECOND
+from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
-from verify.claims.domain import Attempt
+from verify.claims.domain import SharedRuns
 from verify.claims.outcome import Observation
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
 from verify.claims.trial import observe, trial
-from verify.domains import DOMAINS, domain_of
+from verify.domains import CRITERIA, domain_of
 from verify.domains.mdps.scenario import MDPScenario
-from verify.domains.rounding import needs_checking, settle
+from verify.domains.rounding import needs_checking, recheck
 from verify.mdp.core import MDP
-from verify.runs.driver import TRACE_SIZE
+from verify.runs.runner import TRACE_SIZE
 
 RULES = ("ties", "learn_rewards", "reading")  # of the user's parameters, a claim's examples take only these
 EDGES_A_SECOND = 10  # A claim is given one more second for this many edges, as it may loop over a long run.
@@ -52,13 +53,13 @@ class Group(NamedTuple):
 
     source: str  # "family" or "user"
     variant: str | None  # another reading or tie rule; such results stand apart from the verdict
-    scenario: Scenario
+    scenario: MDPScenario
     claims: list[Claim]
     seeds: list[int]
     pathwise: int  # how many of the seeds the pathwise claims see
 
 
-def searches(claims: Sequence[Claim], base: Scenario, work: float, hints: bool) -> list[Search]:
+def searches(claims: Sequence[Claim], base: MDPScenario, work: float, hints: bool) -> list[Search]:
     """With ``hints``, a rate's family may be looked for from the claim's examples too."""
     return [
         Search(space, work * share, claim.examples if hints and claim.up_to else ())
@@ -69,21 +70,21 @@ def searches(claims: Sequence[Claim], base: Scenario, work: float, hints: bool) 
 
 
 def user_groups(
-    claims: Sequence[Claim], mdps: Sequence[MDP], base: Scenario, profile: Profile
+    claims: Sequence[Claim], mdps: Sequence[MDP], base: MDPScenario, profile: Profile
 ) -> list[Group]:
-    general = [claim for claim in claims if domain_of(claim).takes_mdps and not claim.only_examples]
-    return [_group("user", None, with_options(MDPScenario(mdp), base), general, profile) for mdp in mdps]
+    general = [claim for claim in claims if claim.domain in CRITERIA and not claim.only_examples]
+    return [_group("user", None, MDPScenario(mdp).with_options(base), general, profile) for mdp in mdps]
 
 
-def built_in_groups(claims: Sequence[Claim], base: Scenario, profile: Profile) -> Iterator[Group]:
+def built_in_groups(claims: Sequence[Claim], base: MDPScenario, profile: Profile) -> Iterator[Group]:
     """The families take all the user's parameters. A claim's examples keep their own numbers."""
-    for name, domain in DOMAINS.items():
+    for name, domain in CRITERIA.items():
         general = [claim for claim in claims if claim.domain == name and not claim.only_examples]
         for family in domain.families if general else ():
-            yield _group("family", None, with_options(family, base), general, profile)
+            yield _group("family", None, family.with_options(base), general, profile)
     rules = {key: value for key, value in base.parameters.items() if key in RULES}
     for claim in claims:
-        for own in claim.examples:
+        for own in examples_of(claim):
             scenario = replace(own, seed=base.seed, engine=base.engine, parameters=rules | own.parameters)
             yield _group("family", own.parameters.get("reading"), scenario, [claim], profile)
             for name in () if "reading" in own.parameters else claim.readings:
@@ -91,14 +92,13 @@ def built_in_groups(claims: Sequence[Claim], base: Scenario, profile: Profile) -
                 yield _group("family", name, other, [claim], profile)
 
 
-def with_options(scenario: Scenario, base: Scenario) -> Scenario:
-    """The scenario, with all that the user gave."""
-    given = replace(scenario, seed=base.seed, steps=base.steps, engine=base.engine)
-    given = replace(given, horizon=base.horizon or scenario.horizon)
-    return given.with_parameters(**base.parameters)
+def examples_of(claim: Claim) -> list[MDPScenario]:
+    return [own for own in claim.examples if isinstance(own, MDPScenario)]
 
 
-def _group(source: str, variant: str | None, scenario: Any, claims: list[Claim], profile: Profile) -> Group:
+def _group(
+    source: str, variant: str | None, scenario: MDPScenario, claims: list[Claim], profile: Profile
+) -> Group:
     """A run's cost grows faster than its pairs, so a large MDP gets fewer seeds, and at least one."""
     most = profile.user_seeds if source == "user" else profile.seeds
     count = 1 if variant else max(1, int(most * min(1, 24 / scenario.mdp.R.size) ** 1.5))
@@ -124,7 +124,7 @@ def try_claims(
 
     ``checks_ties`` is for a case that no search will look at where floats are blind.
     """
-    shared: dict[Any, Any] = {}
+    shared: SharedRuns = {}
     seen = {}
     for claim in claims:
         with guarded(claim, scenario.size / EDGES_A_SECOND):
@@ -134,15 +134,15 @@ def try_claims(
 
 
 def _observed(tried: Attempt, checks_ties: bool) -> Observation:
-    """A violation with no run in it is settled at once. Any other is confirmed later."""
+    """A violation with no run in it is rechecked at once. Any other is confirmed later."""
     outcome = trial(tried)
     is_sure = outcome.state == "violated" and not tried.ran
     if needs_checking(tried, outcome) or is_sure:
-        settled = settle(tried, outcome, 5 * SECOND)
-        if not (is_sure and settled.outcome.state == "straddles"):
-            return observe(settled.attempt, settled.outcome)
+        rechecked = recheck(tried, outcome, 5 * SECOND)
+        if not (is_sure and rechecked.outcome.state == "straddles"):
+            return observe(rechecked.attempt, rechecked.outcome)
     elif checks_ties and outcome.is_blind:
-        settled = settle(tried, outcome, SECOND / 2)
-        if settled.outcome.state == "violated":
-            return observe(settled.attempt, settled.outcome)
+        rechecked = recheck(tried, outcome, SECOND / 2)
+        if rechecked.outcome.state == "violated":
+            return observe(rechecked.attempt, rechecked.outcome)
     return observe(tried, outcome)

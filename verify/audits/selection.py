@@ -7,17 +7,15 @@ from typing import Any
 
 from verify.agents.load import AgentSpec, load_agent
 from verify.audits.loading import built_in_claims, load_claims
-from verify.audits.plan import with_options
 from verify.base.errors import InputError
 from verify.claims.built_in import built_in_paper
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper
 from verify.claims.scenario import Scenario
-from verify.domains import attempt, domain_of
+from verify.domains import CRITERIA, attempt, domain_of
 from verify.domains.mdps.scenario import MDPScenario
 from verify.engines.kinds import engine_kind
 from verify.mdp.core import MDP
-from verify.runs.stepwise.start import refuse_discounted
 
 
 def all_claims(sources: Any, paper: str | Paper | None) -> list[Claim]:
@@ -60,15 +58,13 @@ def distinct(mdps: list[MDP]) -> list[MDP]:
     ]
 
 
-def check_parameters(claims: list[Claim], mdps: list[MDP], base: Scenario) -> None:
+def check_parameters(claims: list[Claim], mdps: list[MDP], base: MDPScenario) -> None:
     """Refuse at once what suits none of the families, or not each of the user's MDPs."""
     if base.engine:
         engine_kind(base.engine)
-    domains = {claim.domain for claim in claims}
-    if base.horizon and "episodic" not in domains:
-        raise InputError("none of these claims is episodic, so they take no horizon")
-    if "episodic" in domains and "discounted" not in domains:
-        refuse_discounted(base.parameters)
+    in_use = [domain for name, domain in CRITERIA.items() if any(claim.domain == name for claim in claims)]
+    for domain in CRITERIA.values():
+        domain.check_options(base, in_use)
     for claim in (claim for claim in claims if not claim.built_in):
         for own in claim.examples:
             try:
@@ -76,10 +72,10 @@ def check_parameters(claims: list[Claim], mdps: list[MDP], base: Scenario) -> No
             except InputError as error:
                 raise InputError(f"an example of {claim.id}: {error}") from None
     for claim in {claim.domain: claim for claim in reversed(claims)}.values():
-        domain = domain_of(claim)
-        groups: list[Sequence[Scenario]] = [[MDPScenario(mdp)] for mdp in mdps if domain.takes_mdps]
-        for group in groups or [domain.families or [Scenario()]]:
-            _require_one_that_suits(claim, [with_options(scenario, base) for scenario in group])
+        criterion = CRITERIA.get(claim.domain)
+        named = [[MDPScenario(mdp)] for mdp in mdps if criterion]
+        for group in named or [list(criterion.families) if criterion else [MDPScenario()]]:
+            _require_one_that_suits(claim, [scenario.with_options(base) for scenario in group])
 
 
 def _require_one_that_suits(claim: Claim, scenarios: list[Scenario]) -> None:

@@ -19,14 +19,14 @@ from verify.base.files import FORMAT
 from verify.base.numbers import Number
 from verify.base.seeds import digest
 from verify.base.text import written
+from verify.claims.attempt import Attempt
 from verify.claims.claim import Certificate, Claim
 from verify.claims.comparison import Unmet
-from verify.claims.domain import Attempt
 from verify.claims.outcome import Outcome
 from verify.claims.scenario import Scenario
 from verify.claims.trial import premises, traceback_of, trial
 from verify.domains import attempt, domain_of
-from verify.runs.driver import TRACE_SIZE
+from verify.runs.runner import TRACE_SIZE
 
 MOST_RUNS = 200_000
 
@@ -110,7 +110,7 @@ def _path(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refutat
     if outcome.allowed is None:
         return Refutation(replayed, outcome, evidence, log_probability=log_probability)
     chance = math.exp(log_probability) * (1 - 1e-9)  # less the rounding of floats
-    if not (replayed.run_is_certain and chance > outcome.allowed):
+    if not (replayed.runner.log_probability() is None and chance > outcome.allowed):
         raise Rejected("a path that was not certain, or likelier than the claim allows, does not refute it")
     return Refutation(replayed, outcome, evidence, chance, outcome.allowed, log_probability)
 

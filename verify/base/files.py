@@ -37,18 +37,18 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, utf8(text))
 
 
-def plain(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     """Records, arrays and fractions as JSON's own types. JSON has no infinity, so that becomes "inf"."""
     if isinstance(value, msgspec.Struct):
-        return plain(msgspec.to_builtins(value))
+        return as_json(msgspec.to_builtins(value))
     if isinstance(value, Bracket):
-        return plain(value._asdict())
+        return as_json(value._asdict())
     if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist())
+        return as_json(value.tolist())
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(plain, value))
+        return list(map(as_json, value))
     if isinstance(value, float | Fraction):
         return str(value) if value in (math.inf, -math.inf) else float(value)
     return value

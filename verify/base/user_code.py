@@ -47,19 +47,19 @@ def load_module(name: str) -> ModuleType:
 def is_users_folder(name: str) -> bool:
     """Whether this is the path of a package that is neither ours nor installed."""
     file = Path(name, "__init__.py").expanduser()
-    return file.is_file() and _is_users_file(str(file.resolve()))
+    return file.is_file() and is_users_file(str(file.resolve()))
 
 
 def is_users(module: ModuleType | None) -> bool:
     """Whether a module is Python source that is neither ours nor installed."""
     file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-    return isinstance(file, str) and _is_users_file(file)
+    return isinstance(file, str) and is_users_file(file)
 
 
 def is_users_frame(frame: FrameType) -> bool:
     """Whether it runs code from one of the user's files, or from a notebook's cell."""
     file = frame.f_code.co_filename
-    return _is_users_file(file) or (frame.f_globals.get("__name__") == "__main__" and not is_ours(file))
+    return is_users_file(file) or (frame.f_globals.get("__name__") == "__main__" and not is_ours(file))
 
 
 @cache
@@ -81,7 +81,7 @@ def users_modules() -> list[ModuleType]:
 
 
 @cache
-def _is_users_file(file: str) -> bool:
+def is_users_file(file: str) -> bool:
     path, folders = Path(file).resolve(), [*_LIBRARIES, *_OURS]
     installed = {"site-packages", "dist-packages"} & set(path.parts)
     return path.suffix == ".py" and not (installed or any(map(path.is_relative_to, folders)))
@@ -90,7 +90,7 @@ def _is_users_file(file: str) -> bool:
 @cache
 def is_claims_file(file: str) -> bool:
     """Whether the code of a file belongs to a user or to a built-in paper."""
-    return Path(file).is_relative_to(_OURS[-1]) or _is_users_file(file)
+    return Path(file).is_relative_to(_OURS[-1]) or is_users_file(file)
 
 
 def _load_path(path: Path) -> ModuleType:
@@ -167,7 +167,7 @@ def _text(file: Path) -> bytes | None:
 
 def cause(error: BaseException, path: Path | None = None) -> str:
     """The last line of the user's that ran, and what went wrong. Its file is named unless it is ``path``."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_users_file(frame.filename)]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users_file(frame.filename)]
     place = ""
     for frame in frames[-1:]:
         file = Path(frame.filename)

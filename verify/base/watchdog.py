@@ -1,10 +1,11 @@
 """Stop a user's function that does not return. This is the only clock that can change a result.
 
 A thread looks at the stack about once a second. A function is charged for that second unless it has spent
-all of it waiting for one call of ours, such as a long run or a first compilation.
+all of it waiting for one call of ours, such as a long run or a first compilation. One that is overdue is
+interrupted by a signal. If it takes no notice, or if compiled code keeps the thread from looking, a worker
+process is killed.
 """
 
-import ctypes
 import math
 import os
 import signal
@@ -15,10 +16,12 @@ from contextlib import contextmanager
 from traceback import walk_stack
 from types import FrameType
 
+from verify.base import last_words
 from verify.base.errors import InputError
 from verify.base.user_code import is_ours, is_users_frame, place_of
 
 VARIABLE, PATIENCE = "MORMAX_PATIENCE", 60.0  # seconds
+LEAST_GRACE = 5.0  # seconds before a worker is killed
 
 
 class Hung(InputError):
@@ -34,14 +37,18 @@ def watchdog(extra: float = 0.0) -> Iterator[None]:
     """Raise ``Hung`` if a function called in the block runs out of patience, with ``extra`` seconds added."""
     watcher = _Watcher(_patience() + extra)
     try:
-        with _wakeable() as watcher.can_wake:
+        with _interrupted_by(watcher) as watcher.can_interrupt:
+            last_words.die_in(watcher.grace)
             watcher.start()
             try:
                 yield
             finally:
                 watcher.done.set()
                 watcher.join()
+                last_words.die_in(None)
     except _Stop as stop:
+        if not watcher.culprit:  # It is for a watchdog further out.
+            raise
         raise Hung(
             f"{watcher.culprit} did not return in {watcher.patience:.3g} s, and may loop for ever. "
             f"If it is only slow, set {VARIABLE} to more seconds"
@@ -51,7 +58,8 @@ def watchdog(extra: float = 0.0) -> Iterator[None]:
 class _Watcher(threading.Thread):
     def __init__(self, patience: float) -> None:
         super().__init__(daemon=True)
-        self.patience, self.done, self.culprit, self.can_wake = patience, threading.Event(), "", False
+        self.patience, self.done, self.culprit = patience, threading.Event(), ""
+        self.grace, self.can_interrupt = max(patience, LEAST_GRACE), False
         self._watched, self._callers = threading.get_ident(), {frame for frame, _ in walk_stack(None)}
 
     def run(self) -> None:
@@ -66,7 +74,11 @@ class _Watcher(threading.Thread):
             }
             before = now
             if late := [frame for frame in now if charged[frame] > self.patience]:
-                self._stop_at(late[0])
+                self.culprit = self.culprit or place_of(late[0], late[0].f_lineno)
+                if self.can_interrupt:
+                    signal.pthread_kill(self._watched, signal.SIGURG)
+            elif not self.culprit:
+                last_words.die_in(self.grace)
 
     def _waiting(self) -> dict[FrameType, FrameType | None]:
         """The user's frames from the innermost out, each with the call of ours that it is waiting for."""
@@ -81,27 +93,27 @@ class _Watcher(threading.Thread):
                 call = frame
         return frames
 
-    def _stop_at(self, frame: FrameType) -> None:
-        """Numba crashes if its own Python code raises as a call returns, so that moment is let pass."""
-        if sys._current_frames()[self._watched].f_globals.get("__name__") == "numba.core.serialize":
-            return
-        self.culprit = place_of(frame, frame.f_lineno)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._watched), ctypes.py_object(_Stop))
-        if self.can_wake:
-            signal.pthread_kill(self._watched, signal.SIGURG)
-
 
 @contextmanager
-def _wakeable() -> Iterator[bool]:
-    """A function that sleeps, or waits for input, notices an exception only when a signal wakes it."""
+def _interrupted_by(watcher: _Watcher) -> Iterator[bool]:
+    """Only the main thread hears a signal, and Windows has no spare one."""
     if not hasattr(signal, "SIGURG") or threading.current_thread() is not threading.main_thread():
         yield False
         return
-    handler = signal.signal(signal.SIGURG, lambda *_: None)
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        """Numba crashes if its own Python code raises as a call returns, so that moment is let pass."""
+        if not watcher.culprit and callable(outer):
+            outer(number, frame)
+        is_in_numba = frame and frame.f_globals.get("__name__") == "numba.core.serialize"
+        if watcher.culprit and not (is_in_numba or watcher.done.is_set()):
+            raise _Stop
+
+    outer = signal.signal(signal.SIGURG, stop)
     try:
         yield True
     finally:
-        signal.signal(signal.SIGURG, handler or signal.SIG_DFL)
+        signal.signal(signal.SIGURG, outer or signal.SIG_DFL)
 
 
 def _patience() -> float:

@@ -33,13 +33,20 @@ class Meter:
         self._file = getattr(getattr(check, "__code__", None), "co_filename", None)
 
     def __enter__(self) -> "Meter":
-        self._token, self._tracer = _meter.set(self), sys.gettrace()
-        sys.settrace(self._on_call)
+        outer, self._before = getattr(sys.gettrace(), "__self__", None), sys.gettrace()
+        self.tool: Any = outer.tool if isinstance(outer, Meter) else self._before  # a debugger, or coverage
+        self._token = _meter.set(self)
+        sys.settrace(self._beside_tool if self.tool else self._on_call)
         return self
 
     def __exit__(self, *_: object) -> None:
-        sys.settrace(self._tracer)
+        if self._is_tracing():  # A debugger that was started meanwhile stays in charge.
+            sys.settrace(self._before)
         _meter.reset(self._token)
+
+    def _is_tracing(self) -> bool:
+        """Python stops tracing when a trace function raises."""
+        return getattr(sys.gettrace(), "__self__", self) is self or sys.gettrace() is self.tool
 
     def add(self, work: float) -> None:
         if self.spent + work > self._cap:
@@ -49,6 +56,19 @@ class Meter:
     def _on_call(self, frame: Any, *_: Any) -> Any:
         file = frame.f_code.co_filename
         return self._on_line if file == self._file or is_claims_file(file) else None
+
+    def _beside_tool(self, frame: Any, event: str, value: Any) -> Any:
+        """Python has room for one trace function, so this one calls the tool's too."""
+        theirs, ours = self.tool(frame, event, value), self._on_call(frame)
+        sys.settrace(self._beside_tool)  # Coverage puts itself back whenever it is called.
+
+        def both(*step: Any) -> Any:
+            nonlocal theirs
+            theirs = theirs(*step) or theirs
+            ours(*step)
+            return both
+
+        return both if theirs and ours else theirs or ours
 
     def _on_line(self, _frame: Any, event: str, _value: Any) -> Any:
         """A generator that is dropped is closed with no line being run, and must not raise then."""
@@ -72,10 +92,10 @@ def charges_itself(function: Function) -> Function:
 
     @wraps(function)
     def untraced(*args: Any, **named: Any) -> Any:
-        if _meter.get() is None:
+        if (meter := _meter.get()) is None:
             return function(*args, **named)
         tracer = sys.gettrace()
-        sys.settrace(None)
+        sys.settrace(meter.tool)
         try:
             return function(*args, **named)
         finally:

@@ -12,10 +12,10 @@ from verify.base.numbers import Array, Number
 from verify.claims.questions.names import Site, site_of
 from verify.claims.questions.numbers import Integer, Real
 from verify.claims.questions.question import Choice, Question
-from verify.claims.questions.vectors import Counts, Simplex
+from verify.claims.questions.vectors import Draws, Simplex
 
 if TYPE_CHECKING:
-    from verify.claims.domain import Attempt
+    from verify.claims.attempt import Attempt
 
 
 class Case:
@@ -57,7 +57,7 @@ class Case:
 
     def sample(self, p: Any, n: int) -> Array:
         """The counts of n draws from the vector p. In a pathwise claim they are any that are possible."""
-        site, question = self._site(), Counts(p, n)
+        site, question = self._site(), Draws(p, n)
         counts = question.value(self._attempt.sample(site.name, question), self._attempt.arithmetic)
         return self._attempt.shown.note(site, counts)
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from verify.base.numbers import rational, read_fraction
 from verify.claims.questions.question import Pick
-
-NUMBERS = ("gamma", "epsilon", "delta", "vmax")  # the parameters that are stored as fractions
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scenario:
     """This is all of a plain case. A domain with more to a case has a subclass."""
+
+    numbers: ClassVar[tuple[str, ...]] = ("delta",)  # the parameters that are stored as fractions
 
     parameters: Any = field(default_factory=dict)
     seed: int = 0
@@ -22,9 +22,6 @@ class Scenario:
     draw: int = 0  # seeds the answers that ``choices`` does not give
     picks_samples: bool = False  # the search says what chance does, even in a probabilistic claim
     shows: str = ""  # what an example is there to show
-    steps: int | None = None  # the length of a run, if the case has one
-    horizon: int | None = None
-    engine: str | None = None
     room: int | None = None  # about how many numbers a run may record before it is cut short
     bare: bool = False  # a run makes no stops for instruments, which is quicker and gives a seed another path
 
@@ -58,16 +55,17 @@ class Scenario:
     def to_json(self) -> dict[str, Any]:
         """The case as a witness holds it. Numbers are written as fractions."""
         given = {key: value for key, value in sorted(self.parameters.items()) if value is not None}
-        given |= {key: str(rational(given[key])) for key in _numbers_in(given)}
+        given |= {key: str(rational(given[key])) for key in self._numbers_in(given)}
         choices = [c.question.stored(c.answer) if isinstance(c, Pick) else c for c in self.choices or ()]
         return {"parameters": given, "choices": choices}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Scenario:
+    def from_json(cls, data: dict[str, Any], **more: Any) -> Self:
         given = dict(data["parameters"])
-        numbers: dict[str, Fraction] = {key: read_fraction(given[key]) for key in _numbers_in(given)}
-        return Scenario(parameters=given | numbers, choices=tuple(data["choices"]))
+        numbers: dict[str, Fraction] = {key: read_fraction(given[key]) for key in cls._numbers_in(given)}
+        return cls(parameters=given | numbers, choices=tuple(data["choices"]), **more)
 
-
-def _numbers_in(parameters: dict[str, Any]) -> list[str]:
-    return [key for key in NUMBERS if parameters.get(key, "tight") != "tight"]
+    @classmethod
+    def _numbers_in(cls, parameters: dict[str, Any]) -> list[str]:
+        """A parameter may be a word in place of a number."""
+        return [key for key in cls.numbers if key in parameters and not str(parameters[key]).isalpha()]

@@ -9,6 +9,8 @@ import numpy as np
 from verify.base.kernel import Kernel
 from verify.base.text import first_few, written
 
+MOST = 24  # lines of one list
+
 
 def shown(value: Any, digits: int = 12) -> str:
     if isinstance(value, Kernel):
@@ -27,3 +29,8 @@ def assignments(values: Mapping[str, Any], digits: int = 12) -> str:
 
 def shown_row(row: dict[int, Any]) -> str:
     return str(*row) if len(row) == 1 else first_few((f"{y} with {written(p)}" for y, p in row.items()), 6)
+
+
+def some(rows: list[str], count: int) -> list[str]:
+    """The first of ``count`` lines, and how many more there are."""
+    return rows if count <= MOST + 1 else [*rows[:MOST], f"  … and {count - MOST:,} more"]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 
 from verify.claims.claim import Claim
 from verify.claims.magnitudes import Factors, Magnitude, Near
@@ -16,14 +16,16 @@ from verify.claims.questions.numbers import Integer, Real
 from verify.claims.questions.patterns import pattern
 from verify.claims.questions.question import OutOfRange, Pick
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
+from verify.claims.runner import Runner
 from verify.claims.scenario import Scenario
 
 if TYPE_CHECKING:
-    from verify.claims.domain import Attempt
+    from verify.claims.attempt import Attempt
     from verify.claims.outcome import Outcome
 
 Move: TypeAlias = Callable[[Any, Random], Scenario]
 
+S = TypeVar("S", bound=Scenario)
 LARGEST_DELTA = 0.999
 
 
@@ -35,18 +37,37 @@ class Limit(NamedTuple):
     is_large: bool  # it goes to infinity, and not to 0
     is_size: bool = False  # it counts states, actions or stages, and so can only grow, and not far
     stride: float | None = None  # the factor by which to look ahead as a family is fitted, if not the usual
+    label: str = ""  # what a report calls the number that grows, if that is not the variable or its inverse
+    position: Callable[[dict[str, list[float]]], float] | None = None  # that number, from a case's variables
+
+    @property
+    def name(self) -> str:
+        return self.label or (self.variable if self.is_large else f"1/{self.variable}")
+
+    def reached_by(self, attempt: Attempt) -> float:
+        """How far the case has gone toward the limit, as a number that grows."""
+        if self.position:
+            return self.position(attempt.variables())
+        found = [abs(x) for x in attempt.variables().get(self.variable, [1])]
+        return max(max(found), 1e-300) if self.is_large else 1 / max(min(found), 1e-300)
 
 
-class Space:
+class Space(Generic[S]):
     """Here a case is δ and the answers to the claim's questions. A domain with more to a case has a subclass.
 
     ``base`` holds what the user gave, which stays fixed. A *magnitude* is a named part of a case that can be
     scaled, such as δ or the small entries of a vector.
     """
 
-    def __init__(self, claim: Claim, base: Scenario, name: str = "") -> None:
+    names: ClassVar[Mapping[Magnitude, str]] = {}  # of magnitudes, where a report does not use their own
+    unread: ClassVar[tuple[str, ...]] = (
+        "delta",
+    )  # variables that a case reports only if the claim uses them
+
+    def __init__(self, claim: Claim, base: S, name: str = "") -> None:
         self.claim, self.base, self.name = claim, base, name
-        self.shared: dict[Any, Any] | None = None  # runs, if all the cases have the same
+        self.subject: str | None = None  # the name of the case, if the user has named it
+        self.shared: dict[Any, Runner] | None = None  # runs, if all the cases have the same
         # Some slips show only where a magnitude is tiny, while a climb would lead away from there.
         self.pins: dict[str, float] = {}  # the largest size of each, in a climb that keeps it tiny
         self.varies_delta = "delta" not in base.parameters
@@ -60,26 +81,26 @@ class Space:
         """Whether to go on, after a first look."""
         return True
 
-    def is_within_means(self, scenario: Scenario, budget: float) -> bool:
+    def is_within_means(self, scenario: S, budget: float) -> bool:
         """Whether a climb with this much work may move to the case. Extremes and families go further."""
         return True
 
-    def is_short_run(self, scenario: Scenario, cap: float) -> bool:
+    def is_short_run(self, scenario: S, cap: float) -> bool:
         """Whether the case has a run whose length is searched, and could grow 1000-fold within this work."""
         return False
 
-    def note(self, attempt: Attempt, outcome: Outcome, work: float) -> None:
+    def note(self, scenario: S, attempt: Attempt, outcome: Outcome, work: float) -> None:
         """Learn from a finished try which cases and moves can matter."""
 
-    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
+    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> S:
         scenario = replace(self.base, choices=None, picks_samples=picks_samples)
         return scenario.with_parameters(delta=self._draw_delta(rng)) if self.varies_delta else scenario
 
-    def adopted(self, example: Scenario) -> Scenario:
+    def adopted(self, example: S) -> S:
         """The case of this space that is most like a claim's example. It may raise ``OutOfRange``."""
         raise OutOfRange
 
-    def moves(self, scenario: Scenario) -> dict[Move, float]:
+    def moves(self, scenario: S) -> dict[Move, float]:
         """Each kind of move, and its weight."""
         asked = min(8, len(scenario.picks))
         return {
@@ -91,18 +112,18 @@ class Space:
             self._tie_magnitudes: 0.2 + asked / 10,
         }
 
-    def extremes(self, scenario: Scenario) -> Iterator[Scenario]:
+    def extremes(self, scenario: S) -> Iterator[S]:
         """The case, with one part at a time taken as far as the search goes."""
         if self.varies_delta:
             yield from (scenario.with_parameters(delta=delta) for delta in (SMALLEST, self.largest_delta))
         for i, pick in {pick.name: (i, pick) for i, pick in enumerate(scenario.picks)}.values():
             yield from (with_answers(scenario, {i: answer}) for answer in pick.question.extremes(pick.answer))
 
-    def repeated(self, scenario: Scenario) -> Iterator[Scenario]:
+    def repeated(self, scenario: S) -> Iterator[S]:
         """The case with its parts many times over, each of which is another chance to fail."""
         return iter(())
 
-    def simpler(self, scenario: Scenario) -> Iterator[Scenario]:
+    def simpler(self, scenario: S) -> Iterator[S]:
         """Cases that are easier to check by hand."""
         for i, pick in enumerate(scenario.picks):
             yield from (with_answers(scenario, {i: answer}) for answer in pick.question.simpler(pick.answer))
@@ -111,11 +132,11 @@ class Space:
                 if SMALLEST <= delta <= self.largest_delta:
                     yield scenario.with_parameters(delta=delta)
 
-    def magnitudes(self, scenario: Scenario) -> dict[Magnitude, float]:
+    def magnitudes(self, scenario: S) -> dict[Magnitude, float]:
         sizes = {name: size for named in _magnitudes_of_answers(scenario) for name, size in named}
         return sizes | {"delta": scenario.parameters["delta"]} if self.varies_delta else sizes
 
-    def scaled(self, scenario: Scenario, factors: Factors) -> Scenario:
+    def scaled(self, scenario: S, factors: Factors) -> S:
         """The case with some of its magnitudes multiplied. It may raise ``OutOfRange``."""
         answers = {}
         for i, (pick, named) in enumerate(zip(scenario.picks, _magnitudes_of_answers(scenario), strict=True)):
@@ -128,7 +149,7 @@ class Space:
             raise OutOfRange
         return scenario.with_parameters(delta=delta)
 
-    def limits(self, scenario: Scenario) -> Iterator[Limit]:
+    def limits(self, scenario: S) -> Iterator[Limit]:
         """δ goes to 0, and each number with no bound to infinity. Any other may, if the claim names it."""
         for pick, named in zip(scenario.picks, _magnitudes_of_answers(scenario), strict=True):
             if named and isinstance(pick.question, Real | Integer):
@@ -136,20 +157,20 @@ class Space:
                 if pick.question.unbounded or pick.name in self.claim.limits:
                     yield Limit(pick.name, named[0][0], is_large)
         if self.varies_delta:
-            yield Limit("delta", "delta", is_large=False)
+            yield Limit("delta", "delta", is_large=False, label="1/δ")
 
     def _draw_delta(self, rng: Random) -> float:
         kind = rng.random()
         delta = 0.1 if kind < 0.3 else log_uniform(rng, 0.01, 0.9) if kind < 0.7 else tiny(rng)
         return min(delta, self.largest_delta)
 
-    def _change_delta(self, scenario: Scenario, rng: Random) -> Scenario:
+    def _change_delta(self, scenario: S, rng: Random) -> S:
         if not self.varies_delta:
             return scenario
         delta = self._draw_delta(rng) if rng.random() < 0.25 else scenario.parameters["delta"] * step(rng)
         return scenario.with_parameters(delta=min(max(delta, SMALLEST), self.largest_delta))
 
-    def _change_answer(self, scenario: Scenario, rng: Random) -> Scenario:
+    def _change_answer(self, scenario: S, rng: Random) -> S:
         """One answer changes, or all that share its name change alike."""
         picks, seed = scenario.picks, rng.getrandbits(32)
         alike = _of_one_name(picks, rng)
@@ -158,7 +179,7 @@ class Space:
             scenario, {i: picks[i].question.change(picks[i].answer, Random(seed)) for i in chosen}
         )
 
-    def _liken_answers(self, scenario: Scenario, rng: Random) -> Scenario:
+    def _liken_answers(self, scenario: S, rng: Random) -> S:
         """An answer, or all of its name, move to another of their kind, or near it, or away from it."""
         picks, alike = scenario.picks, _of_one_name(scenario.picks, rng)
         kind = type(picks[alike[0]].question)
@@ -170,7 +191,7 @@ class Space:
             scenario, {i: picks[i].question.between(picks[i].answer, model, share) for i in chosen}
         )
 
-    def _pattern_answers(self, scenario: Scenario, rng: Random) -> Scenario:
+    def _pattern_answers(self, scenario: S, rng: Random) -> S:
         """A list of answers takes just two values, or rises from one to the other."""
         picks, places = scenario.picks, _of_one_name(scenario.picks, rng)
         question, own = picks[places[0]].question, picks[rng.choice(places)].answer
@@ -184,7 +205,7 @@ class Space:
         answers = [question.between(low, high, share) if share else low for share in shares]
         return with_answers(scenario, dict(zip(places, answers, strict=True)))
 
-    def _move_together(self, scenario: Scenario, rng: Random) -> Scenario:
+    def _move_together(self, scenario: S, rng: Random) -> S:
         """Hard cases have their magnitudes in proportion to powers of each other, so several move at once."""
         factor, share, sizes = step(rng), rng.choice([0.4, 0.7, 1]), self.magnitudes(scenario)
         kind, furthest = rng.random(), max((abs(math.log(size)) for size in sizes.values()), default=0)
@@ -197,7 +218,7 @@ class Space:
         chosen = {name: size for name, size in sizes.items() if rng.random() < share}
         return self.scaled(scenario, {name: factor ** exponent(size) for name, size in chosen.items()})
 
-    def _tie_magnitudes(self, scenario: Scenario, rng: Random) -> Scenario:
+    def _tie_magnitudes(self, scenario: S, rng: Random) -> S:
         """One magnitude jumps to near a power of another."""
         sizes = self.magnitudes(scenario)
         if len(sizes) < 2:
@@ -216,7 +237,7 @@ def _of_one_name(picks: tuple[Pick, ...], rng: Random) -> list[int]:
     return [i for i, pick in enumerate(picks) if pick.name == name]
 
 
-def with_answers(scenario: Scenario, answers: Mapping[int, Any]) -> Scenario:
+def with_answers(scenario: S, answers: Mapping[int, Any]) -> S:
     if not answers:
         return scenario
     picks = list(scenario.picks)

@@ -13,8 +13,8 @@ from verify.arithmetic.judgement import Judgement
 from verify.base.errors import AgentError, InputError
 from verify.base.numbers import Number, to_float
 from verify.base.user_code import is_harness_file, is_users_frame, place_of
+from verify.claims.attempt import Attempt
 from verify.claims.comparison import NO_RATIO, Beyond, Checking, Comparison, Unmet, collect, require
-from verify.claims.domain import Attempt
 from verify.claims.outcome import UNMET, Observation, Outcome
 from verify.claims.passes import judged
 
@@ -62,13 +62,13 @@ def _summed_up(
         closeness = max(math.log(min(c.ratio or 1e6, 1e300)) if c.low > 0 else 0 for c in violated)
         return Outcome("violated", late, violated[0], allowed, closeness, widest.excess, size)
     for comparison in comparisons:
-        if comparison.state == "straddles" and attempt.unsettled:
+        if comparison.state == "straddles" and attempt.runner.is_unsettled:
             return _no_evidence(attempt, "a run that settles, or that is long enough to reach the bound")
         if comparison.state == "straddles":
             return Outcome("straddles", "", comparison, allowed, NO_RATIO)
     held = [comparison for comparison in comparisons if comparison.state == "held"]
     gap = min((comparison.gap for comparison in comparisons), default=math.inf)
-    if lacking := attempt.lacks if held else "a case that could break the bound":
+    if lacking := attempt.runner.lacks if held else "a case that could break the bound":
         return replace(_no_evidence(attempt, lacking, met + 1), gap=gap)
     worst = max(held, key=lambda c: -math.inf if (ratio := c.ratio) is None else ratio)
     return Outcome("held", "", worst, allowed, max(c.closeness for c in held), gap=gap)
@@ -95,8 +95,12 @@ def premises(attempt: Attempt) -> Number | None:
 
 def observe(attempt: Attempt, outcome: Outcome | None = None) -> Observation:
     outcome = outcome or trial(attempt)
-    seen = Observation(outcome.state, outcome.reason, attempt.regime, **attempt.coverage._asdict())
-    seen.departure, seen.steered, seen.asks = attempt.departure, attempt.scenario.steered, attempt.has_asked
+    seen = Observation(outcome.state, outcome.reason, attempt.regime, **attempt.runner.coverage._asdict())
+    seen.departure, seen.steered, seen.asks = (
+        attempt.runner.departure,
+        attempt.scenario.steered,
+        attempt.has_asked,
+    )
     if outcome.state == "straddles" and outcome.reason:
         seen.case = "\n".join(attempt.in_words())
     if worst := outcome.worst:
@@ -108,8 +112,8 @@ def observe(attempt: Attempt, outcome: Outcome | None = None) -> Observation:
 
 
 def _no_evidence(attempt: Attempt, premise: str, met: int = 0) -> Outcome:
-    if attempt.stopped:
-        return Outcome("skipped", attempt.stopped)
+    if attempt.runner.stopped:
+        return Outcome("skipped", attempt.runner.stopped)
     return Outcome("unmet", premise, closeness=UNMET + min(met, 500))
 
 

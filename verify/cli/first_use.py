@@ -13,7 +13,7 @@ from verify.engines.leap.chain import build_chain
 from verify.engines.leap.elimination.plan import build_plan
 from verify.engines.leap.elimination.walk import walk
 from verify.planning import solve, truncated
-from verify.runs.classes import Moves
+from verify.runs.traced.classes import PolicyGraph
 
 LOOP, ONE = Kernel.self_loops(1, 1), np.ones((1, 1))  # The smallest MDP has the same types as any other.
 CHAIN = LOOP.offsets, LOOP.succ, LOOP.prob, ONE, 0
@@ -26,7 +26,7 @@ def compile_ahead() -> None:
             build_plan(build_chain(*CHAIN), 100)
             solve(LOOP, ONE, 0.5)
             truncated(LOOP, ONE, 0.5, ONE, 1)
-            moves = Moves(LOOP, ONE > 0)
+            moves = PolicyGraph(LOOP, ONE > 0)
             moves.quiet_classes(ONE > 0)
             moves.soonest_returns()
             if second.process:

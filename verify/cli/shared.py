@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from verify.base.console import note, print_table, say
+from verify.base.console import note
 
 if TYPE_CHECKING:
     from verify.claims.paper import Paper
@@ -12,17 +12,9 @@ if TYPE_CHECKING:
 def print_json(document: dict[str, Any]) -> None:
     import json
 
-    from verify.base.files import FORMAT, plain
+    from verify.base.files import FORMAT, as_json
 
-    print(json.dumps({"format": FORMAT} | plain(document), indent=1, allow_nan=False))
-
-
-def print_by_seed(summaries: list[dict[str, Any]], columns: list[dict[str, str]]) -> None:
-    """A column of labelled texts for each run, three to a table."""
-    for i in range(0, len(columns), 3):
-        header = ["", *(f"seed {summary['seed']}" for summary in summaries[i : i + 3])]
-        print_table(header, ([name, *(column[name] for column in columns[i : i + 3])] for name in columns[0]))
-        say()
+    print(json.dumps({"format": FORMAT} | as_json(document), indent=1, allow_nan=False))
 
 
 def loaded(

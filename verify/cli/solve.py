@@ -27,7 +27,7 @@ def solve(
       mormax solve riverswim
       mormax solve my.csv --gamma 0.9 --json
     """
-    from verify.agents.episodic import horizon_for
+    from verify.domains.episodic.setting import horizon_for
     from verify.mdp.solution import solve_mdp, solve_stages
 
     if gamma is not None and horizon is not None:

@@ -8,14 +8,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from verify.agents.episodic import configure_episodes
 from verify.agents.load import load_agent
 from verify.claims.claim import NO_PAPER
+from verify.domains.episodic.setting import configure_episodes
+from verify.domains.running import run
 from verify.mdp.episodic import with_horizon
 from verify.mdp.load import load_mdp
 from verify.parallel.workers import Workers
 from verify.report.figures.style import literal, series
-from verify.runs.start import run
 
 BOUND = "bound"  # in place of an agent's name
 BEYOND = 100  # the factor by which a bound is drawn further than the longest run

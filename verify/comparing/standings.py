@@ -6,14 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from verify.agents.load import AgentKind
-from verify.agents.setting import Setting
 from verify.base import tables
 from verify.base.ownership import require_replaceable
 from verify.comparing.bounds import allowed, references
 from verify.comparing.intervals import CONFIDENCE, mean
-from verify.comparing.measure import Measured
-from verify.mdp.core import MDP
+from verify.domains.discounted.problem import DiscountedProblem
+from verify.runs.runner import Measured, Recipe, runner_for
 
 
 @dataclass(frozen=True)
@@ -39,18 +37,16 @@ class Row:
     note: str
 
 
-def row(mdp: MDP, kind: AgentKind, s: Setting, steps: int | None, results: Sequence[Measured]) -> Row:
-    """Sum up what ``measure`` gave for each run."""
+def row(recipe: Recipe[DiscountedProblem], results: Sequence[Measured]) -> Row:
+    """Sum up what was measured of each run."""
+    mdp, kind, s, steps = recipe.problem.mdp, recipe.kind, recipe.problem.setting, recipe.problem.steps
     mistakes: Any = [None] * 4
     endless, bound, notes = None, None, []
     if brackets := [result.mistakes for result in results if result.mistakes]:
         low, high = map(mean, zip(*brackets, strict=True))
         mistakes = low.value, high.value, max(0.0, low.low), min(high.high, float(steps or math.inf))
         bound, remark = (None, "") if steps else allowed(kind, s)
-        notes.append(remark)
-        if kind.is_plain or kind.cls.every_step:
-            deed = "learns" if kind.is_plain else "replans"
-            notes.append(f"it {deed} at every step, so its mistakes are only bracketed")
+        notes += [remark, runner_for(recipe).caveat]
         if endless := sum(low == math.inf for low, _ in brackets):
             notes.append(f"it errs for ever in {endless} of {len(results)} runs")
     if stopped := [result.stopped for result in results if result.stopped]:

@@ -11,16 +11,15 @@ from verify.agents.setting import Parameters
 from verify.base.errors import AgentError, InputError
 from verify.base.options import whole
 from verify.claims.paper import Paper
-from verify.comparing.measure import measure
 from verify.comparing.standings import Standings, check_folder, row
+from verify.domains.discounted.problem import DiscountedProblem
 from verify.engines.base import STEP_LIMIT
 from verify.engines.kinds import engine_kind
 from verify.mdp.core import MDP
 from verify.mdp.load import load_mdp
 from verify.mdp.options import parse_options
 from verify.parallel.workers import Workers
-from verify.runs.start import choose_engine
-from verify.runs.stepwise.start import engine_for
+from verify.runs.runner import Measured, Recipe, admit, runner_for
 
 AGENTS = ("mormax", "rmax", "delayed-q", "e3")
 MDPS = ("riverswim", "sixarms", "chain")
@@ -94,28 +93,37 @@ def contest(
     seed = whole("seed", seed, 10**37, least=0) or 0
     if not (steps or mistakes):
         raise InputError("total reward needs a length, such as --steps 5000")
-    entries = []
+    recipes = []
     for mdp, agent in pairs:
         kind, own = _agent(agent, paper)
-        kind.require_discounted()
-        engine_kind(chosen := (engine_for if kind.is_plain else choose_engine)(kind, steps, engine))
+        admit(DiscountedProblem, kind)
         with kind.answerable():
             setting = kind.configure(mdp, **{**parameters, **own})
+            recipes.append(Recipe(DiscountedProblem(mdp, setting, steps), kind, engine))
+            engine_kind(runner_for(recipes[-1]).engine)
             if setting.vmax:
                 kind(setting)  # Making an agent checks its options.
-        entries.append((mdp, kind, setting, steps, chosen))
-    return _standings(entries, workers, range(seed, seed + runs), mistakes)
+    return _standings(recipes, workers, range(seed, seed + runs), mistakes)
 
 
-def _standings(entries: list[Any], workers: Workers, seeds: range, mistakes: bool) -> Standings:
+def _measure(recipe: Recipe[DiscountedProblem], mistakes: bool) -> Measured:
+    problem = recipe.problem
+    if not problem.setting.vmax:  # Every step pays the same.
+        return Measured((0, 0) if mistakes else None, problem.steps and -problem.mdp.shift * problem.steps)
+    with recipe.kind.answerable():
+        return runner_for(recipe).measure(mistakes)
+
+
+def _standings(
+    recipes: list[Recipe[DiscountedProblem]], workers: Workers, seeds: range, mistakes: bool
+) -> Standings:
     """If an agent fails, the others are measured without it before its error is raised."""
-    tasks = [(*entry, seed, mistakes) for entry in entries for seed in seeds]
+    tasks = [(replace(recipe, seed=seed), mistakes) for recipe in recipes for seed in seeds]
     try:
-        results = iter(workers.map(measure, tasks, "Running"))
-        rows = [row(mdp, kind, s, T, [next(results) for _ in seeds]) for mdp, kind, s, T, _ in entries]
-        return Standings(tuple(rows))
+        results = iter(workers.map(_measure, tasks, "Running"))
+        return Standings(tuple(row(recipe, [next(results) for _ in seeds]) for recipe in recipes))
     except AgentError as error:
-        if not (others := [entry for entry in entries if entry[1].name != error.args[0]]):
+        if not (others := [recipe for recipe in recipes if recipe.kind.name != error.args[0]]):
             raise
         try:
             rest = _standings(others, workers, seeds, mistakes)

@@ -1,14 +1,17 @@
-"""The kinds of case that a claim can speak of."""
+"""The kinds of case that a claim can speak of. A new one is a folder here, and an entry in ``DOMAINS``."""
 
 from verify.arithmetic.arithmetics import FLOATS, Arithmetic
+from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
-from verify.claims.domain import Attempt, Domain
+from verify.claims.domain import Domain
 from verify.claims.scenario import Scenario
 from verify.domains.discounted.domain import Discounted
 from verify.domains.episodic.domain import Episodic
+from verify.domains.mdps.domain import MDPDomain
 from verify.domains.plain import Plain
 
 DOMAINS: dict[str, Domain] = {"discounted": Discounted(), "plain": Plain(), "episodic": Episodic()}
+CRITERIA = {name: domain for name, domain in DOMAINS.items() if isinstance(domain, MDPDomain)}
 
 
 def domain_of(claim: Claim) -> Domain:

@@ -3,21 +3,21 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from verify.arithmetic.arithmetics import FLOATS, Arithmetic
 from verify.base.errors import InputError
 from verify.base.numbers import Number, to_float
 from verify.base.options import between
+from verify.claims.attempt import Attempt
 from verify.claims.case import Case
 from verify.claims.claim import Claim
-from verify.claims.domain import Attempt, Domain
+from verify.claims.domain import Domain, SharedRuns
 from verify.claims.magnitudes import Magnitude
 from verify.claims.outcome import Outcome
 from verify.claims.paper import HasConstants, Paper
 from verify.claims.scenario import Scenario
 from verify.claims.showing import assignments
-from verify.claims.space import Space
+from verify.claims.space import Move, Space
 from verify.domains.chance import draw_counts
 
 
@@ -62,13 +62,13 @@ class PlainAttempt(Attempt):
         ) | super().variables()
 
 
-class PlainSpace(Space):
+class PlainSpace(Space[Scenario]):
     _reads_delta = False  # until the claim is seen to
 
-    def note(self, attempt: Attempt, outcome: Outcome, work: float) -> None:
+    def note(self, scenario: Scenario, attempt: Attempt, outcome: Outcome, work: float) -> None:
         self._reads_delta = self._reads_delta or attempt.setting.reads_delta
 
-    def moves(self, scenario: Scenario) -> Any:
+    def moves(self, scenario: Scenario) -> dict[Move, float]:
         return super().moves(scenario) | ({} if self._reads_delta else {self._change_delta: 1e-9})
 
     def magnitudes(self, scenario: Scenario) -> dict[Magnitude, float]:
@@ -85,7 +85,7 @@ class Plain(Domain):
         claim: Claim,
         scenario: Scenario,
         arithmetic: Arithmetic = FLOATS,
-        shared: dict[Any, Any] | None = None,
+        shared: SharedRuns | None = None,
     ) -> Attempt:
         return PlainAttempt(claim, scenario, arithmetic)
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from verify.arithmetic.arithmetics import CHECKED
 from verify.base.work import SECOND, Meter, TooCostly
-from verify.claims.domain import Attempt, NeedsInstruments
+from verify.claims.attempt import Attempt
 from verify.claims.outcome import Outcome
+from verify.claims.runner import NeedsInstruments
 from verify.claims.trial import trial
 from verify.domains import attempt
 
@@ -16,7 +17,7 @@ CHECKED_LINE = 12  # the work of a claim's line in checked numbers
 TOO_LARGE = "the case is too large to run in checked numbers"
 
 
-class Settled(NamedTuple):
+class Rechecked(NamedTuple):
     attempt: Attempt
     outcome: Outcome
     work: float = 0.0
@@ -32,13 +33,13 @@ def needs_checking(tried: Attempt, outcome: Outcome) -> bool:
     return outcome.may_be_rounding or (outcome.state == "violated" and not is_wide(tried, outcome))
 
 
-def in_checked_numbers(tried: Attempt, cap: float = 20 * SECOND) -> Settled:
+def in_checked_numbers(tried: Attempt, cap: float = 20 * SECOND) -> Rechecked:
     """The same try. A list of answers is taken whole, as floats may have stopped before its end."""
     checked = attempt(
         tried.claim, tried.scenario if tried.answers.are_listed else tried.as_scenario(), CHECKED
     )
     checked.reach = tried.reach
-    return within_means(checked, cap if tried.affordable else 0)
+    return within_means(checked, cap if tried.is_affordable else 0)
 
 
 def is_claims_own_rounding(tried: Attempt, cap: float = 3 * SECOND) -> bool:
@@ -48,17 +49,17 @@ def is_claims_own_rounding(tried: Attempt, cap: float = 3 * SECOND) -> bool:
     return within_means(checked, cap).outcome.state in ("held", "unmet")
 
 
-def within_means(checked: Attempt, cap: float) -> Settled:
+def within_means(checked: Attempt, cap: float) -> Rechecked:
     """Make an attempt in checked numbers. If that cannot be done, it is skipped and the reason says why."""
     outcome = Outcome("skipped", TOO_LARGE)
     with suppress(TooCostly, NeedsInstruments), Meter(checked.claim.check, cap, CHECKED_LINE) as meter:
         outcome = trial(checked) if cap else outcome
     if outcome.error and issubclass(outcome.error, OverflowError):
         outcome = Outcome("skipped", TOO_LARGE)
-    return Settled(checked, outcome, meter.spent, outcome.state == "skipped")
+    return Rechecked(checked, outcome, meter.spent, outcome.state == "skipped")
 
 
-def settle(tried: Attempt, outcome: Outcome, cap: float = 20 * SECOND) -> Settled:
+def recheck(tried: Attempt, outcome: Outcome, cap: float = 20 * SECOND) -> Rechecked:
     """What checked numbers give. If they cannot say, a violation is in doubt and an overflow is skipped."""
     checked = in_checked_numbers(tried, cap)
     found, unchanged = checked.outcome, checked._replace(attempt=tried, outcome=outcome)

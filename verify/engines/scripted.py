@@ -3,10 +3,13 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
 
 import numpy as np
 
 from verify.base.kernel import Kernel
+from verify.base.numbers import Array, count_type
 from verify.engines.base import Order, Stretch
 
 
@@ -94,3 +97,31 @@ class ScriptedEngine:
             tree.add(z := todo.pop())
             todo += [y for y in entries.pop(z, []) if y not in tree]
         return None if tree >= set(sources) else "is not one connected path"
+
+
+def stretch_to_json(stretch: Any) -> dict[str, Any]:
+    return {field.name: np.asarray(getattr(stretch, field.name)).tolist() for field in fields(Stretch)}
+
+
+def stretch_from_json(data: dict[str, Any]) -> Stretch:
+    if not len(data["edges"]) == len(data["counts"]) == len(data["tail"]):
+        raise ValueError("a stretch's lists differ in length")
+    counts = read_counts(data["counts"])
+    return Stretch(
+        read_indices(data["edges"]),
+        counts,
+        read_counts(data["tail"]).astype(counts.dtype),
+        *read_indices([data["last"]]).tolist(),
+    )
+
+
+def read_counts(values: list[int]) -> Array:
+    if not all(type(value) is int and value >= 0 for value in values):
+        raise ValueError("a count is not a whole number")
+    return np.array(values, dtype=count_type(sum(values)))
+
+
+def read_indices(values: list[int], size: int = 2**62) -> Array:
+    if not all(type(value) is int and 0 <= value < size for value in values):
+        raise ValueError("an index is out of range")
+    return np.array(values, dtype=np.int64)

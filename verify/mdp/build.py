@@ -9,7 +9,7 @@ import numpy as np
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array, Number
-from verify.mdp.core import MDP, NO_ACTION, RAISED
+from verify.mdp.core import MDP, NO_ACTION, note_on_shift
 from verify.mdp.labels import Labels, some, whole_number
 from verify.mdp.limits import MAX_EDGES, MAX_REWARD, ROW_TOLERANCE, check_size
 from verify.mdp.start import Start, start_law
@@ -215,7 +215,7 @@ class _Table:
     def shift(self) -> float:
         shift = max(0.0, -float(self.r.min()))
         if shift:
-            self.notes.append(f"{RAISED} {shift:.10g}, so that none is negative.")
+            self.notes.append(note_on_shift(shift))
         return shift
 
     def pad(self) -> tuple[Kernel, Array, tuple[tuple[str, ...], ...], Array]:

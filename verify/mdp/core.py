@@ -13,7 +13,10 @@ from verify.base.kernel import Kernel
 from verify.base.numbers import Array, Number, is_exact, rational, rationals
 
 NO_ACTION = "(none)"  # the label of all that a terminal state can do, which is to stay
-RAISED = "Every reward was raised by"  # how the note on a shift begins
+
+
+def note_on_shift(shift: Number) -> str:
+    return f"Every reward was raised by {float(shift):.10g}, so that none is negative."
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,10 +12,11 @@ from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array, Number
 from verify.mdp.build import Episodes
-from verify.mdp.core import MDP, RAISED
+from verify.mdp.core import MDP, note_on_shift
 from verify.mdp.limits import check_size
 from verify.planning.stages import Values, backward
 
+LONGEST_HORIZON = 10**5
 ROUNDING = 1e-12  # a mean reward this near to [0, 1] is taken to lie in it
 
 
@@ -38,7 +39,8 @@ def onto_unit(mdp: MDP) -> tuple[MDP, Number]:
     """The MDP with its mean rewards in [0, 1], and what a difference of 1 is worth in the user's units."""
     means = [stage.mean_paid for stage in mdp.stages]
     low, high = min(R.min() for R in means), max(R.max() for R in means)
-    notes = [note for note in mdp.notes if not note.startswith(RAISED)]
+    undone = {note_on_shift(stage.shift) for stage in mdp.stages}
+    notes = [note for note in mdp.notes if note not in undone]
     if low >= -ROUNDING and high <= 1 + ROUNDING:
         low, unit = 0, 1
     else:

@@ -29,9 +29,7 @@ def on_cluster(tasks: dict[int, bytes], address: str) -> Iterator[tuple[int, str
         futures = client.map(pickle.loads, list(tasks.values()), pure=False)
         yield from _results(client, dict(zip(futures, tasks, strict=True)), address)
     except KilledWorker as error:
-        raise InputError(
-            "one task killed several workers in turn: it ran out of memory, or a claim or agent crashed"
-        ) from error
+        raise InputError("one task killed several workers in turn: it may have run out of memory") from error
     except ImportError as error:
         raise InputError(f"a worker lacks a package ({error}): install the same on both") from error
     except (CancelledError, OSError) as error:

@@ -6,7 +6,6 @@ import linecache
 import marshal
 import pickle
 import sys
-import threading
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from io import BytesIO
@@ -20,8 +19,6 @@ from verify.base.errors import InputError
 from verify.base.user_code import is_users, users_modules
 from verify.parallel.fingerprint import installation
 from verify.parallel.reading import files_read
-
-_ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have many threads, and tasks share caches
 
 
 def call(function: Callable[..., Any], task: tuple) -> str:
@@ -54,17 +51,21 @@ def _packed(function: Callable[..., Any], task: tuple, needs: dict[str, str]) ->
     pickler = _Pickler(body := BytesIO())
     pickler.dump((function, task))
     sources = {file: linecache.getlines(file) for file in pickler.files}
-    return pickle.dumps(_Call(_open, needs, sources, body.getvalue()))
+    return deferred(_open, needs, sources, body.getvalue())
 
 
 def _open(needs: dict[str, str], sources: dict[str, list[str]], body: bytes) -> str:
     for name, there in needs.items():
         if (here := installation().get(name)) != there:
             raise InputError(f"a worker has {name} {here} and you have {there}: install the same on both")
-    with _ONE_AT_A_TIME:
-        for file, lines in sources.items():  # for tracebacks
-            linecache.cache[file] = (0, None, lines, file)
-        return call(*pickle.loads(body))
+    for file, lines in sources.items():  # for tracebacks
+        linecache.cache[file] = (0, None, lines, file)
+    return call(*pickle.loads(body))
+
+
+def deferred(function: Callable[..., Any], *args: Any) -> bytes:
+    """``pickle.loads`` of this makes the call."""
+    return pickle.dumps(_Call(function, *args))
 
 
 class _Call:

@@ -16,9 +16,9 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from verify.base.errors import InputError
 from verify.base.files import write_text
 from verify.parallel.cluster import on_cluster
-from verify.parallel.cores import on_cores
+from verify.parallel.cores import on_cores, on_one_core
 from verify.parallel.fingerprint import installation
-from verify.parallel.packing import call, pack
+from verify.parallel.packing import call, deferred, pack
 from verify.parallel.reading import noting
 from verify.parallel.saved import Saved
 
@@ -31,6 +31,7 @@ class Workers:
     scheduler: str | None = None  # a Dask scheduler's address
     saved: Path | None = None  # a folder in which finished tasks are kept, and looked for
     progress: bool = False  # show a bar on stderr
+    isolates: bool = False  # Unless there is just one job, even a lone task is done in another process.
 
     def __post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1:
@@ -77,9 +78,15 @@ class Workers:
         self, function: Callable[..., Any], todo: dict[int, tuple]
     ) -> Generator[tuple[int, str], None, None]:
         jobs = self.jobs or loky.cpu_count()
-        if not todo or (min(jobs, len(todo)) == 1 and not self.scheduler):
+        is_local = self.jobs == 1 if self.isolates else min(jobs, len(todo)) == 1
+        if not todo or (is_local and not self.scheduler):
             yield from ((i, call(function, task)) for i, task in todo.items())
             return
         needs = installation() if self.scheduler else {}
         packed = dict(zip(todo, pack(function, todo.values(), needs), strict=True))
-        yield from on_cluster(packed, self.scheduler) if self.scheduler else on_cores(packed, jobs)
+        if self.scheduler:
+            yield from on_cluster(
+                {i: deferred(on_one_core, task) for i, task in packed.items()}, self.scheduler
+            )
+        else:
+            yield from on_cores(packed, jobs)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from verify.audits.records import FALLEN, Entry, Part, Report
 from verify.audits.support import beneath
 from verify.base.text import counted, listed
+from verify.domains import CRITERIA
 from verify.report import wording
 from verify.report.wording import USUAL, known, shows
 
@@ -24,15 +25,15 @@ class Proof:
         }
         self.papers = [claim for claim in self.claims.values() if not claim.ours]
         self.ours = [claim for claim in self.claims.values() if claim.ours]
-        self.has_mdps = any(claim.domain != "plain" for claim in report.claims)
+        self.has_mdps = any(claim.domain in CRITERIA for claim in report.claims)
         self.has_runs = any(known(claim.parts) for claim in report.claims)
         self.repairs = {claim.repair: claim for claim in self.claims.values() if claim.repair}
 
     @property
     def usual_length(self) -> str:
         """How long a run lasts if the user has not said."""
-        lengths = {"discounted": "until settled", "episodic": "as many episodes as each case has"}
-        return listed((lengths[c.domain] for c in self.claims.values() if c.domain in lengths), "or")
+        domains = (claim.domain for claim in self.claims.values())
+        return listed((CRITERIA[name].usual_length for name in domains if name in CRITERIA), "or")
 
     def users(self, claim: Entry) -> list[Entry]:
         """The claims that rest directly on this one. Ours are no part of the paper's proof."""

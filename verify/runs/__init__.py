@@ -1,1 +1,1 @@
-"""Running an agent on an engine, and the instruments that read the trace."""
+"""Running an agent on a problem. ``traced`` and ``stepwise`` are the two ways to do that."""

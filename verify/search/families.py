@@ -13,10 +13,10 @@ from msgspec import Struct
 
 from verify.base.numbers import to_float
 from verify.claims.comparison import NO_RATIO
-from verify.claims.magnitudes import Magnitude, Near
+from verify.claims.magnitudes import Growth, Magnitude, Near
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
-from verify.claims.space import Limit
+from verify.claims.space import Limit, Space
 from verify.domains.rounding import in_checked_numbers
 from verify.search.climb import Candidate, Climber
 from verify.search.growth import LEAST_SLOPE, grows_as_a_power, slope, tracks_ceiling
@@ -27,7 +27,6 @@ DECADES, SIZES = 1000, 16  # the factor over which a variable must show growth, 
 LARGEST_SIZE = 256
 SEEDS = 5  # a probabilistic claim's ratio at a point is the median of this many
 LEAD = 1.5  # a family's far end must beat, by this factor, any case no further out than its near end
-NAMES = {"gamma": "1/(1−γ)", "epsilon": "Vmax/ε", "delta": "1/δ"}
 
 
 class Divergence(Struct):
@@ -94,7 +93,7 @@ class Families:
         for exponents in guesses:
             if (score := self._score(other := replace(family, exponents=exponents), t)) > best + worthwhile:
                 family, best = other, score
-        adds_parts = limit.variable in ("N", "K") and limit.is_size  # Such cases are dear, and change shape.
+        adds_parts = isinstance(limit.magnitude, Growth)  # Such cases are dear, and change shape.
         for name in sorted(free, key=lambda name: -abs(math.log(free[name])))[: 0 if adds_parts else 8]:
             for change in (0.5, -0.5, 1, -1):
                 other = replace(
@@ -133,15 +132,16 @@ class Families:
         if x[-1] < 0.7 * span * x[0] or len(set(x)) < len(x) or not grows_as_a_power(x, ratios):
             return None
         measured = [to_float(w.low) for w in worsts]
-        ceilings = [to_float(w.ceiling) for w in worsts], [tried.attempt.ceiling for tried in tries]
+        ceilings = [to_float(w.ceiling) for w in worsts], [tried.attempt.runner.ceiling for tried in tries]
         if any(tracks_ceiling(measured, each) for each in ceilings):
             return None
         if not self._survives_checking(tries[-1]) or self._is_matched_nearer(family, tries):
             return None
-        name = NAMES.get(family.limit.variable, family.limit.variable)
-        name = name if family.limit.is_large or name != family.limit.variable else f"1/{name}"
+        name = family.limit.name
         found = list(zip(x, ratios, strict=True))
-        return Divergence(tries[-1].attempt.regime, name, slope(x, ratios), found, _in_words(family, name))
+        return Divergence(
+            tries[-1].attempt.regime, name, slope(x, ratios), found, _in_words(family, self._space)
+        )
 
     def _furthest(self, family: Family, stride: float, most: float) -> float:
         """The last power of ``stride`` within reach. N and K stop once they are far enough and costly."""
@@ -213,18 +213,11 @@ class _Matched(Exception):
 
 
 def _position(tried: Tried, limit: Limit) -> float:
-    """How far the case has gone toward the limit, as a number that grows."""
-    values = tried.attempt.variables()
-    if limit.variable == "gamma":
-        return 1 / (1 - values["gamma"][0])
-    found = [
-        abs(x) for x in values.get("epsilon/vmax" if limit.variable == "epsilon" else limit.variable, [1])
-    ]
-    return max(max(found), 1e-300) if limit.is_large else 1 / max(min(found), 1e-300)
+    return limit.reached_by(tried.attempt)
 
 
-def _in_words(family: Family, name: str) -> str:
-    changes = [f"{each} by t^{e:g}" for each, e in family.exponents.items() if e]
-    how = family.limit.magnitude if family.limit.is_size else name
-    rest = f", and multiply {', '.join(changes)}".replace("gamma", "1−γ") if changes else ""
+def _in_words(family: Family, space: Space) -> str:
+    changes = [f"{space.names.get(each, each)} by t^{e:g}" for each, e in family.exponents.items() if e]
+    how = family.limit.magnitude if family.limit.is_size else family.limit.name
+    rest = f", and multiply {', '.join(changes)}" if changes else ""
     return "\n".join([*family.anchor.attempt.in_words(), "", f"From this case, multiply {how} by t{rest}."])

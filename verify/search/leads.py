@@ -62,7 +62,7 @@ def _promise(tried: Tried) -> float:
 
     A deviation grows as the root of its surprise, so steering harder gains nothing by itself.
     """
-    surprise = tried.attempt.surprise() / -math.log(_allowed(tried))
+    surprise = tried.attempt.runner.surprise() / -math.log(_allowed(tried))
     fails = is_wide(tried.attempt, tried.outcome)
     promise = min(tried.outcome.closeness, 0) - math.log(max(surprise, 0.5 if fails else 1)) / 2
     return promise - max(0, math.log(VISIBLE / _allowed(tried))) / 20

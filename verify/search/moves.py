@@ -9,7 +9,7 @@ from verify.claims.scenario import Scenario
 from verify.claims.space import Move, Space
 
 
-class Step(NamedTuple):
+class Change(NamedTuple):
     """One change, or two. It can be made again to another case."""
 
     moves: list[Move]
@@ -31,15 +31,15 @@ class Moves:
     def __init__(self, space: Space) -> None:
         self._space, self._uses, self._credit = space, Counter[Move](), Counter[Move]()
 
-    def draw(self, scenario: Scenario, rng: Random) -> Step:
+    def draw(self, scenario: Scenario, rng: Random) -> Change:
         """At times it is two changes, since some gain only together."""
         usual = self._space.moves(scenario)
         weights = [
             weight * (0.2 + (10 + self._credit[m]) / (10 + self._uses[m])) for m, weight in usual.items()
         ]
-        return Step(rng.choices(list(usual), weights, k=1 + (rng.random() < 0.15)), rng.getrandbits(32))
+        return Change(rng.choices(list(usual), weights, k=1 + (rng.random() < 0.15)), rng.getrandbits(32))
 
-    def learn(self, step: Step, has_gained: bool, has_changed: bool) -> None:
+    def learn(self, step: Change, has_gained: bool, has_changed: bool) -> None:
         if len(step.moves) == 1:
             self._uses[step.moves[0]] += 2
             self._credit[step.moves[0]] += 20 * has_gained + has_changed

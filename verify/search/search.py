@@ -84,7 +84,7 @@ def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Search
         suspects = list(found.args)
     if any(not tries.repeats(tried) for tried in suspects[:1]):
         tries.tally.errors["flaky"], suspects = FLAKY, []
-    if unknown := _unknown_limits(claim, tries.tally):
+    if unknown := _unknown_limits(space, tries.tally):
         tries.tally.errors["limits"] = unknown
     result.suspects = list(map(_suspect, suspects))
     if not suspects and not result.divergence:
@@ -107,10 +107,12 @@ def _climb(tries: Tries, method: Any) -> None:
     climber.run(0.45 * work - tries.spent if isinstance(method, Rates) else work, leads, pace=work)
 
 
-def _unknown_limits(claim: Claim, tally: Tally) -> str | None:
+def _unknown_limits(space: Space, tally: Tally) -> str | None:
     """A mistyped name would leave no family to be found, and so make any rate hold."""
     names = {name for counts in tally.by_regime.values() for name in counts.ranges}
-    if tally.met and (unknown := [name for name in claim.limits if name not in {*names, "delta", "m"}]):
+    if tally.met and (
+        unknown := [name for name in space.claim.limits if name not in {*names, *space.unread}]
+    ):
         return f"limits names {listed(unknown)}, but the claim's variables are {listed(sorted(names))}\n"
     return None
 

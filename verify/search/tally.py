@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct, field
 
-from verify.claims.domain import Attempt
+from verify.claims.attempt import Attempt
 from verify.claims.outcome import Observation, Outcome
 from verify.claims.trial import observe
 

@@ -1,6 +1,5 @@
-"""Try cases for one search: count their work, settle their rounding, and keep a tally for the report."""
+"""Try cases for one search: count their work, check their rounding, and keep a tally for the report."""
 
-import gc
 import math
 import tracemalloc
 from collections import defaultdict
@@ -11,18 +10,21 @@ from functools import _lru_cache_wrapper
 from random import Random
 
 from verify.arithmetic.arithmetics import CHECKED
+from verify.base.reaching import Reach
 from verify.base.user_code import is_claims_file
 from verify.base.work import SECOND, Meter, TooCostly
-from verify.claims.domain import Attempt, NeedsInstruments
+from verify.claims.attempt import Attempt
+from verify.claims.claim import Claim
 from verify.claims.outcome import UNMET, Outcome
 from verify.claims.questions.numbers import Integer
 from verify.claims.questions.question import Pick
 from verify.claims.questions.scales import LARGEST
+from verify.claims.runner import NeedsInstruments
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
 from verify.claims.trial import trial
 from verify.domains import attempt, domain_of
-from verify.domains.rounding import is_wide, needs_checking, settle, within_means
+from verify.domains.rounding import is_wide, needs_checking, recheck, within_means
 from verify.search.tally import Tally
 
 OVERHEAD = 110  # the work of a try, before its claim does anything
@@ -63,7 +65,7 @@ class Tries:
         self._spent_exactly, self._noise = 0.0, 0.0  # the largest excess that has turned out to be rounding
         self.unsure: list[Tried] = []  # a sample of the cases that floats could not judge
         self._unsure_seen, self._sampler = 0, Random(0)
-        _clear_claims_caches()
+        _clear_caches(space.claim)
 
     def __call__(self, scenario: Scenario, counted: bool = True) -> Tried:
         """With ``counted`` the case goes into the report's tally."""
@@ -72,10 +74,10 @@ class Tries:
         tried = self._in_floats(replace(scenario, draw=self.rng.getrandbits(32), room=ROOM, bare=self._bare))
         if self._needs_a_whole_run(tried):
             tried = self._with_instruments(tried.scenario)
-        self.space.note(tried.attempt, tried.outcome, tried.work)
+        self.space.note(tried.scenario, tried.attempt, tried.outcome, tried.work)
         self._reach_further(tried)
         if needs_checking(tried.attempt, tried.outcome) or self._may_be_noise(tried):
-            if self._is_worth_settling(tried):
+            if self._is_worth_rechecking(tried):
                 tried = self.exactly(tried)
             else:
                 self.tally.skipped.setdefault("floats could not judge it, and no work was left to check it")
@@ -98,7 +100,7 @@ class Tries:
 
     def exactly(self, tried: Tried) -> Tried:
         """The same try, with the outcome that checked numbers give."""
-        judged, outcome, work, is_beyond = settle(tried.attempt, tried.outcome, 4 * self.cap)
+        judged, outcome, work, is_beyond = recheck(tried.attempt, tried.outcome, 4 * self.cap)
         self.spent, self._spent_exactly = self.spent + work, self._spent_exactly + work
         if outcome.state == "violated":  # Its answers are those that a witness will hold.
             return replace(
@@ -139,8 +141,8 @@ class Tries:
         if tried.attempt.arithmetic.is_sure:  # Its confirmation will try it again.
             return True
         first, second = (self._in_floats(tried.scenario).outcome for _ in range(2))
-        may_be_settled = first.state == "violated" or first.may_be_rounding
-        return first == second and (first.state == tried.outcome.state or may_be_settled)
+        may_be_rechecked = first.state == "violated" or first.may_be_rounding
+        return first == second and (first.state == tried.outcome.state or may_be_rechecked)
 
     def _keep_unsure(self, tried: Tried) -> None:
         """Each has the same chance to be among those that are kept."""
@@ -164,7 +166,9 @@ class Tries:
         except NeedsInstruments:
             return self._with_instruments(scenario)
         is_unsure = (
-            outcome.allowed and not scenario.steered and this.departure > max(outcome.allowed / 10, 1e-6)
+            outcome.allowed
+            and not scenario.steered
+            and this.runner.departure > max(outcome.allowed / 10, 1e-6)
         )
         if (outcome.state == "skipped" and not is_too_costly) or is_unsure:
             self.tally.skipped.setdefault(outcome.reason or "the run is too long for its law to be sure")
@@ -187,8 +191,8 @@ class Tries:
             and tried.outcome.excess <= 100 * self._noise * tried.attempt.unit
         )
 
-    def _is_worth_settling(self, tried: Tried) -> bool:
-        """An identity is violated in floats at every try, so only some of those are settled."""
+    def _is_worth_rechecking(self, tried: Tried) -> bool:
+        """An identity is violated in floats at every try, so only some of those are checked."""
         is_new = tried.outcome.state == "violated" and not self._may_be_noise(tried)
         return self._spent_exactly <= (2 if is_new else 1) * EXACT_SHARE * max(self.spent, self.budget / 20)
 
@@ -221,9 +225,9 @@ def _memory_of(tried: Tried) -> int:
     return peak - before
 
 
-def _clear_claims_caches() -> None:
+def _clear_caches(claim: Claim) -> None:
     """What a claim has cached in an earlier task would change the work that is counted in this one."""
-    for each in gc.get_objects():
+    for each in Reach(claim.check).objects([claim]):
         if type(each) is _lru_cache_wrapper:
             code = getattr(each.__wrapped__, "__code__", None)
             if code and is_claims_file(code.co_filename):

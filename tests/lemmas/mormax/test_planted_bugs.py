@@ -23,10 +23,10 @@ from verify.audits.loading import load_claims
 from verify.claims.trial import trial
 from verify.domains import attempt
 from verify.engines import step
-from verify.runs.brackets import Brackets
-from verify.runs.span import Span
-from verify.runs.tally import Tally
-from verify.runs.watching import Watching
+from verify.runs.traced.batches import Batches
+from verify.runs.traced.brackets import Brackets
+from verify.runs.traced.span import Span
+from verify.runs.traced.watching import Watching
 
 CLAIMS = {claim.id: claim for claim in load_claims("lemmas.mormax")}
 BUGS, CATCHERS = [], set()
@@ -194,7 +194,7 @@ def the_repair_never_tries_again(_):
     return lambda self: ~self.known
 
 
-@plant(Tally, "batch", by_claim("sparse-space", "random:n=6,k=1,successors=6", gamma=0.9, m=2))
+@plant(Batches, "batch", by_claim("sparse-space", "random:n=6,k=1,successors=6", gamma=0.9, m=2))
 def a_batch_is_not_thrown_away(batch):
     seen = {}
 
@@ -207,7 +207,7 @@ def a_batch_is_not_thrown_away(batch):
     return wrong
 
 
-@plant(Tally, "batch", by_claim("eq-7", "tight-cycle", gamma=0.5))
+@plant(Batches, "batch", by_claim("eq-7", "tight-cycle", gamma=0.5))
 def a_batch_loses_its_reward(batch):
     return lambda self, *which: replace(batch(self, *which), reward=0.0)
 

@@ -133,6 +133,6 @@ def test_exact_tails_agree_with_scipy():
 
 
 def test_lemma_2_sees_batches_that_never_fill_and_values_that_move():
-    checks = attempt(CLAIMS["lemma-2"], CLAIMS["lemma-2"].examples[0]).run.watched
+    checks = attempt(CLAIMS["lemma-2"], CLAIMS["lemma-2"].examples[0]).case().run.watched
     assert any(check.t is None for check in checks)
     assert len({check.belief.V.tobytes() for check in checks}) > 3

@@ -6,8 +6,8 @@ import pytest
 
 import verify
 from lemmas.mormax.keep_agent import MormaxKeep
-from verify.agents.library import delayed_q
-from verify.agents.library.rmax import RMax
+from lemmas.rivals.agents import delayed_q
+from lemmas.rivals.agents.rmax import RMax
 from verify.arithmetic.arithmetics import CHECKED, FLOATS
 from verify.audits.loading import load_claims
 from verify.claims.trial import trial

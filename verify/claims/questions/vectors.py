@@ -67,7 +67,7 @@ class Simplex(Question):
         yield laws.with_entry(answer, int(answer.argmin()), SMALLEST)
 
 
-class Counts(Question):
+class Draws(Question):
     """How often each entry comes up in n draws from p. Any counts are possible that are 0 where p is."""
 
     is_chance = True

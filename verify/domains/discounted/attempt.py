@@ -1,31 +1,28 @@
-"""One try of a claim on a discounted MDP, whatever its agent."""
+"""One try of a claim on a discounted MDP."""
 
 from functools import cached_property
-from typing import Any
 
-from verify.agents.load import AgentKind, load_agent
 from verify.agents.setting import Setting, configure
 from verify.base.work import charges_itself, spend
-from verify.claims.claim import Claim
 from verify.claims.comparison import require
-from verify.domains.discounted.case import DiscountedCase
-from verify.domains.discounted.display import describe
+from verify.claims.showing import assignments
+from verify.domains.discounted.problem import DiscountedProblem
 from verify.domains.mdps.attempt import MDPAttempt
-from verify.domains.mdps.display import step_run_lines
-from verify.domains.mdps.stepped import SteppedAttempt
+from verify.domains.mdps.display import differences, mdp_lines
 from verify.mdp.core import MDP
+from verify.runs.traced.runner import freeze
 
-STEPS_A_LINE = 10
-
-
-def agent_of(claim: Claim) -> AgentKind | None:
-    return load_agent(claim.agent, claim.paper) if claim.agent or claim.paper.agent else None
+EXACT_STATES = 215  # the most of an MDP that is solved in checked numbers
 
 
 class DiscountedAttempt(MDPAttempt):
     @cached_property
     def mdp(self) -> MDP:
-        return self.given_mdp
+        """Claims share MDPs, so that of a user's claim is read-only."""
+        mdp = self.given_mdp
+        if not self.claim.built_in:
+            freeze(mdp.R, mdp.reward, mdp.start)
+        return mdp
 
     @cached_property
     @charges_itself
@@ -35,8 +32,8 @@ class DiscountedAttempt(MDPAttempt):
         return configure(self.mdp, sample_size, self.claim.paper, **self.scenario.parameters)
 
     @property
-    def steps(self) -> int | None:
-        return self.scenario.steps
+    def problem(self) -> DiscountedProblem:
+        return DiscountedProblem(self.mdp, self.setting, self.scenario.steps)
 
     def another_mdp(self) -> MDP:
         return self.another(self.mdp, self.mdp.R.max())
@@ -61,9 +58,6 @@ class DiscountedAttempt(MDPAttempt):
         N, K = self.setting.N, self.setting.K
         return {(N, K): "state {}, action {}"} | ({} if N == K else {(N,): "state {}"})
 
-    def case(self) -> DiscountedCase:
-        return DiscountedCase(self)
-
     def require_premises(self) -> None:
         s = self.setting
         super().require_premises()
@@ -73,16 +67,15 @@ class DiscountedAttempt(MDPAttempt):
     def regime(self) -> str:
         return "any" if self.claim.any_vmax or not self.has_setting else self.setting.regime
 
-
-class OneLifeAttempt(DiscountedAttempt, SteppedAttempt):
-    """Its agent is a ``StepAgent``."""
-
-    mdp: Any
-
     @property
-    def unsettled(self) -> bool:
-        return self.ran
+    def is_affordable(self) -> bool:
+        return self.mdp.N <= EXACT_STATES and super().is_affordable
 
     def describe(self, simulated: bool) -> list[str]:
-        lines = describe(self.mdp, self._others, self.setting, None, self.claim.any_vmax and not simulated)
-        return [*lines, *step_run_lines(self._run, STEPS_A_LINE)] if self._run else lines
+        s, lines = self.setting, list(mdp_lines(self.mdp))
+        numbers = {"γ": s.gamma}
+        if simulated or not self.claim.any_vmax:
+            numbers |= {"ε": s.epsilon, "δ": s.delta, "Vmax": s.vmax}
+            numbers |= {"m": s.m} if self.runner.recorded or s.m > 1 else {}
+        lines += [line for other in self._others for line in differences("The other MDP", other, self.mdp)]
+        return [*lines, "", assignments(numbers | s.constants_read()), *self.runner.lines()]

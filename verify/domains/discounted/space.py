@@ -6,18 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from verify.agents.setting import TIES, configure
 from verify.base.work import spend
+from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
-from verify.claims.domain import Attempt
 from verify.claims.magnitudes import Factors, Magnitude
 from verify.claims.outcome import Outcome
 from verify.claims.paper import Paper
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
-from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move
 from verify.domains.mdps import edits, larger, simpler
 from verify.domains.mdps.scenario import MDPScenario
@@ -29,6 +28,11 @@ from verify.mdp.load import load_mdp
 LEAST_GAMMA, LEAST_DISCOUNT, LEAST_ACCURACY = 1e-4, 1e-6, 1e-8  # of γ, 1 − γ and ε/Vmax
 LARGEST_ACCURACY = 10.0
 PINS = {"epsilon": 3e-5, "gamma": 3e-3}
+LIMITS = (
+    Limit("epsilon", "epsilon", False, label="Vmax/ε", position=lambda values: 1 / values["epsilon/vmax"][0]),
+    Limit("gamma", "gamma", False, label="1/(1−γ)", position=lambda values: 1 / (1 - values["gamma"][0])),
+    Limit("m", "m", True),
+)
 
 
 class Numbers(NamedTuple):
@@ -42,7 +46,10 @@ class Numbers(NamedTuple):
 class DiscountedSpace(SketchSpace):
     """The cases of one regime, or of any if ``regime`` is None."""
 
-    def __init__(self, claim: Claim, base: Scenario, regime: str | None) -> None:
+    names: ClassVar = {"gamma": "1−γ"}
+    unread = ("delta", "m")
+
+    def __init__(self, claim: Claim, base: MDPScenario, regime: str | None) -> None:
         super().__init__(claim, base, regime or "")
         self._regime = regime
         self.pins = {name: size for name, size in PINS.items() if name not in base.parameters}
@@ -63,11 +70,11 @@ class DiscountedSpace(SketchSpace):
         """Many claims rule a special regime out."""
         return any_met or self._regime in (None, "standard")
 
-    def note(self, attempt: Any, outcome: Outcome, work: float) -> None:
-        super().note(attempt, outcome, work)
+    def note(self, scenario: MDPScenario, attempt: Attempt, outcome: Outcome, work: float) -> None:
+        super().note(scenario, attempt, outcome, work)
         self._own_m = attempt.setting.theory_m if attempt.ran else self._own_m
 
-    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
+    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> MDPScenario:
         numbers = Numbers(self._draw_gamma(rng), self._draw_accuracy(rng), self._draw_m(rng))
         if pinned == "epsilon":
             numbers = numbers._replace(accuracy=self.pins[pinned] * log_uniform(rng, 0.003, 1))
@@ -83,20 +90,20 @@ class DiscountedSpace(SketchSpace):
             return self.draw(rng, picks_samples, pinned)
         is_tight = rng.random() < self._tight_share
         scenario = super().draw(rng, picks_samples).with_parameters(vmax="tight" if is_tight else None)
-        start = MDPScenario("", **vars(scenario.with_parameters(ties=rng.choice(["first", *self._ties]))))
-        drawn: Scenario = self._built(start, with_no_best_cycle(sketch) if is_tight else sketch, numbers)
+        start = scenario.with_parameters(ties=rng.choice(["first", *self._ties]))
+        drawn: MDPScenario = self._built(start, with_no_best_cycle(sketch) if is_tight else sketch, numbers)
         slow_down, steers = partial(self._edit, edits.slow_down), self._may_steer(drawn)
         for move, chance in (slow_down, 0.15), (self._tie_actions, 0.25), (self._steer, 0.6 * steers):
             with suppress(OutOfRange):
                 drawn = move(drawn, rng) if rng.random() < chance else drawn
         return drawn
 
-    def adopted(self, example: Any) -> Scenario:
+    def adopted(self, example: MDPScenario) -> MDPScenario:
         vmax = "tight" if self._regime == "tight" else None
-        like = MDPScenario("", **vars(self.base.with_parameters(vmax=vmax)))
+        like = self.base.with_parameters(vmax=vmax)
         return self._built(like, Sketch.of(example), self._numbers(example))
 
-    def moves(self, scenario: Any) -> dict[Move, float]:
+    def moves(self, scenario: MDPScenario) -> dict[Move, float]:
         steers = self._may_steer(scenario) * (8 if scenario.picks_samples else 3)
         return super().moves(scenario) | self._edits | {
             self._steer: steers,
@@ -110,7 +117,7 @@ class DiscountedSpace(SketchSpace):
             self._change_luck: 0.6 if self._runs else 0,
         }  # fmt: skip
 
-    def extremes(self, scenario: Any) -> Iterator[Scenario]:
+    def extremes(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
         ends: list[dict[str, Any]] = [{"accuracy": LEAST_ACCURACY}, {"accuracy": self._largest_accuracy}]
         ends += [
@@ -125,7 +132,7 @@ class DiscountedSpace(SketchSpace):
         )
         yield from super().extremes(scenario)
 
-    def simpler(self, scenario: Any) -> Iterator[Scenario]:
+    def simpler(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
         yield from self._each_built(scenario, simpler.smaller(sketch))
         yield from (self._built(scenario, sketch, each) for each in self._rounder_numbers(numbers, sketch))
@@ -134,12 +141,12 @@ class DiscountedSpace(SketchSpace):
         yield from self._each_built(scenario, simpler.rounded(sketch))
         yield from super().simpler(scenario)
 
-    def magnitudes(self, scenario: Any) -> dict[Magnitude, float]:
+    def magnitudes(self, scenario: MDPScenario) -> dict[Magnitude, float]:
         numbers, sizes = self._numbers(scenario), super().magnitudes(scenario)
         own = {"gamma": 1 - numbers.gamma, "epsilon": numbers.accuracy, "m": numbers.m}
         return sizes | {name: size for name, size in own.items() if size and name not in self.base.parameters}
 
-    def scaled(self, scenario: Any, factors: Factors) -> Scenario:
+    def scaled(self, scenario: MDPScenario, factors: Factors) -> MDPScenario:
         """The magnitude "gamma" is 1 − γ."""
         sketch, (gamma, accuracy, m) = self._scaled_sketch(scenario, factors), self._numbers(scenario)
         gamma, accuracy = 1 - (1 - gamma) * factors.get("gamma", 1), accuracy * factors.get("epsilon", 1)
@@ -150,12 +157,12 @@ class DiscountedSpace(SketchSpace):
                 raise OutOfRange
         return self._built(super().scaled(scenario, factors), sketch, numbers)
 
-    def limits(self, scenario: Any) -> Iterator[Limit]:
+    def limits(self, scenario: MDPScenario) -> Iterator[Limit]:
         sizes = self.magnitudes(scenario)
-        yield from (Limit(name, name, name == "m") for name in ("epsilon", "gamma", "m") if name in sizes)
+        yield from (limit for limit in LIMITS if limit.variable in sizes)
         yield from super().limits(scenario)
 
-    def _built(self, like: Any, sketch: Sketch, numbers: Numbers) -> MDPScenario:
+    def _built(self, like: MDPScenario, sketch: Sketch, numbers: Numbers) -> MDPScenario:
         spend(130 + sketch.P.size / 12)
         if not sketch.rmax > 0:
             raise OutOfRange
@@ -189,31 +196,31 @@ class DiscountedSpace(SketchSpace):
         )
         return min(max(size * math.exp(rng.gauss(0.7, 1.4)), SMALLEST), 0.5)
 
-    def _tie_actions(self, scenario: Any, rng: Random) -> Scenario:
+    def _tie_actions(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         return self._edit(partial(edits.tie_actions, gamma=self._numbers(scenario).gamma), scenario, rng)
 
-    def _steer(self, scenario: Any, rng: Random) -> Scenario:
+    def _steer(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         """A batch strays by a few standard deviations, or by as much as another small number of the case."""
         numbers = self._numbers(scenario)
         likely = min(0.5, log_uniform(rng, 0.3, 3) / math.sqrt(numbers.m or self._own_m))
         small = likely if scenario.picks_samples or rng.random() < 0.3 else self._small(numbers, rng)
         return self._built(scenario, edits.steer(Sketch.of(scenario), rng, small), numbers)
 
-    def _change_gamma(self, scenario: Any, rng: Random) -> Scenario:
+    def _change_gamma(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         gamma = self._numbers(scenario).gamma
         near = 1 / (1 + (1 - gamma) / gamma * step(rng))
         return self._with(scenario, gamma=self._draw_gamma(rng) if rng.random() < 0.25 else near)
 
-    def _change_accuracy(self, scenario: Any, rng: Random) -> Scenario:
+    def _change_accuracy(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         near = self._numbers(scenario).accuracy * step(rng)
         return self._with(scenario, accuracy=self._draw_accuracy(rng) if rng.random() < 0.25 else near)
 
-    def _change_m(self, scenario: Any, rng: Random) -> Scenario:
+    def _change_m(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         m = self._numbers(scenario).m
         near = m and round(m * step(rng)) + rng.choice([-1, 0, 1])
         return self._with(scenario, m=self._draw_m(rng) if rng.random() < 0.25 or not m else near)
 
-    def _change_luck(self, scenario: Any, rng: Random) -> Scenario:
+    def _change_luck(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         """Another rule for ties, or another seed."""
         if self.claim.probability or rng.random() < 0.5:
             return scenario.with_parameters(**{"ties": rng.choice(self._ties)} | self.base.parameters)

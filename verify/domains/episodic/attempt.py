@@ -3,29 +3,16 @@
 from dataclasses import replace
 from functools import cached_property
 
-from verify.agents.episodic import EpisodicSetting, configure_episodes, horizon_for
-from verify.agents.load import AgentKind, load_agent
-from verify.base.text import written
 from verify.base.work import charges_itself, spend
-from verify.claims.claim import Claim
 from verify.claims.showing import assignments
-from verify.domains.mdps.case import MDPCase
-from verify.domains.mdps.display import differences, mdp_lines, step_run_lines
-from verify.domains.mdps.stepped import SteppedAttempt
+from verify.domains.episodic.problem import EpisodicProblem
+from verify.domains.episodic.setting import EpisodicSetting, configure_episodes, horizon_for
+from verify.domains.mdps.attempt import MDPAttempt
+from verify.domains.mdps.display import differences, mdp_lines
 from verify.mdp.episodic import EpisodicMDP, onto_unit
 
 
-def agent_of(claim: Claim) -> AgentKind | None:
-    """The agent of its paper counts only if that is episodic."""
-    if not (claim.agent or claim.paper.agent):
-        return None
-    kind = load_agent(claim.agent, claim.paper)
-    if claim.agent:
-        kind.require_episodic()
-    return kind if kind.is_episodic else None
-
-
-class EpisodicAttempt(SteppedAttempt):
+class EpisodicAttempt(MDPAttempt):
     """A claim sees only the mapped rewards, so the regret that it reads is in their units."""
 
     @cached_property
@@ -43,17 +30,14 @@ class EpisodicAttempt(SteppedAttempt):
         return configure_episodes(self.mdp, self.scenario.steps, delta, self.claim.paper)
 
     @property
-    def steps(self) -> int:
-        return self.setting.T
+    def problem(self) -> EpisodicProblem:
+        return EpisodicProblem(self.mdp, self.setting, self.setting.T)
 
     def another_mdp(self) -> EpisodicMDP:
         """It has as many stages of its own as the first."""
         source = self.mdp.source
         *earlier, last = (self.another(replace(stage, earlier=()), 1) for stage in source.stages)
         return EpisodicMDP(replace(last, earlier=tuple(earlier), start=source.start), self.mdp.horizon)
-
-    def case(self) -> MDPCase:
-        return MDPCase(self)
 
     def variables(self) -> dict[str, list[float]]:
         s, stages = self.setting, self.mdp.source.stages
@@ -75,9 +59,4 @@ class EpisodicAttempt(SteppedAttempt):
             which = f"At stage {h} the" if h < count - 1 else "At the other stages the" if h else "The"
             lines += differences(f"{which} other MDP", other, source.stages[h])
         numbers = {"H": s.horizon, "episodes": s.n_episodes, "T": s.T, "δ": s.delta}
-        lines += ["", assignments(numbers | s.constants_read())]
-        if self._run:
-            lines += step_run_lines(self._run, s.horizon)
-        if self._run and self._run.finished:
-            lines.append(f"Its regret is {written(self._run.regret)}.")
-        return lines
+        return [*lines, "", assignments(numbers | s.constants_read()), *self.runner.lines()]

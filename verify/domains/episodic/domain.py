@@ -1,21 +1,21 @@
 """The episodic domain, as the search and the audit see it."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection
 
-from verify.arithmetic.arithmetics import CHECKED, FLOATS, Arithmetic
+from verify.agents.load import AgentKind
+from verify.base.errors import InputError
 from verify.claims.claim import Claim
-from verify.claims.domain import Attempt
-from verify.claims.scenario import Scenario
 from verify.claims.space import Space
-from verify.domains.episodic.attempt import EpisodicAttempt, agent_of
+from verify.domains.episodic.attempt import EpisodicAttempt
+from verify.domains.episodic.problem import EpisodicProblem, refuse_all_but_delta
 from verify.domains.episodic.space import EpisodicSpace
 from verify.domains.mdps.domain import MDPDomain
 from verify.domains.mdps.scenario import MDPScenario, example
-from verify.domains.mdps.space import GivenMDPSpace
+from verify.runs.runner import admit, runner_type
 
 
 class Episodic(MDPDomain):
+    problem, attempts, usual_length = EpisodicProblem, EpisodicAttempt, "as many episodes as each case has"
     families = (
         example("riverswim:n=4", horizon=5),
         example("chain:n=3", horizon=4),
@@ -24,20 +24,18 @@ class Episodic(MDPDomain):
         example("lower-bound:n=1,k=3,gap=0.25", horizon=1),
     )
 
-    def attempt(
-        self,
-        claim: Claim,
-        scenario: Any,
-        arithmetic: Arithmetic = FLOATS,
-        shared: dict[Any, Any] | None = None,
-    ) -> EpisodicAttempt:
-        return EpisodicAttempt(claim, scenario, arithmetic, agent_of(claim))
+    def drawn_spaces(self, claim: Claim, base: MDPScenario) -> list[tuple[Space, float]]:
+        return [(EpisodicSpace(claim, base), 1)]
 
-    def spaces(self, claim: Claim, base: Scenario) -> list[tuple[Space, float]]:
-        return [((GivenMDPSpace if isinstance(base, MDPScenario) else EpisodicSpace)(claim, base), 1)]
+    def check_options(self, base: MDPScenario, in_use: Collection[MDPDomain]) -> None:
+        if base.horizon and self not in in_use:
+            raise InputError("none of these claims is episodic, so they take no horizon")
+        if list(in_use) == [self]:
+            refuse_all_but_delta(base.parameters)
 
-    def replay(self, claim: Claim, scenario: Any, path: dict[str, Any]) -> Attempt:
-        return self.attempt(claim, scenario, CHECKED).following(path)
-
-    def bind(self, claim: Claim) -> Claim:
-        return replace(claim, agent=agent_of(claim))
+    def agent_of(self, claim: Claim) -> AgentKind | None:
+        """The agent of its paper counts only if that is episodic."""
+        kind = super().agent_of(claim)
+        if kind and claim.agent:
+            admit(self.problem, kind)
+        return kind if kind and runner_type(self.problem, kind) else None

@@ -9,19 +9,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from verify.agents.episodic import USUAL_EPISODES, horizon_for
 from verify.base.work import spend
+from verify.claims.attempt import Attempt
 from verify.claims.magnitudes import Factors, Magnitude, Near
 from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
-from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move
 from verify.domains.episodic import contrast
+from verify.domains.episodic.setting import USUAL_EPISODES, horizon_for
 from verify.domains.mdps import edits, larger, simpler
 from verify.domains.mdps.magnitudes import PROBABILITIES
 from verify.domains.mdps.scenario import MDPScenario
@@ -50,15 +50,15 @@ class EpisodicSpace(SketchSpace):
     _its_work = 0.0  # and the work of that try
     _shortest_met = math.inf  # the least length of a case that met the premises
 
-    def note(self, attempt: Any, outcome: Outcome, work: float) -> None:
-        super().note(attempt, outcome, work)
-        length = _length(attempt.scenario)
-        if attempt.engine == "step" and outcome.state != "skipped" and length > self._longest:
+    def note(self, scenario: MDPScenario, attempt: Attempt, outcome: Outcome, work: float) -> None:
+        super().note(scenario, attempt, outcome, work)
+        length = _length(scenario)
+        if attempt.runner.single_steps and outcome.state != "skipped" and length > self._longest:
             self._longest, self._its_work = length, work
         if outcome.worst:
             self._shortest_met = min(self._shortest_met, length)
 
-    def is_within_means(self, scenario: Scenario, budget: float) -> bool:
+    def is_within_means(self, scenario: MDPScenario, budget: float) -> bool:
         """Long runs would leave a search few tries, so it takes them only if short ones show nothing."""
         length = _length(scenario)
         return (
@@ -66,14 +66,14 @@ class EpisodicSpace(SketchSpace):
             or length <= 10 * self._shortest_met
         )
 
-    def is_short_run(self, scenario: Any, cap: float) -> bool:
+    def is_short_run(self, scenario: MDPScenario, cap: float) -> bool:
         fits = (
             1000 * _length(scenario) * self._its_work <= self._longest * cap
-            and 1000 * scenario.steps <= LARGEST
+            and 1000 * _steps(scenario) <= LARGEST
         )
         return self._runs and not self.base.steps and fits
 
-    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> Scenario:
+    def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> MDPScenario:
         numbers = self._within_reach(Numbers(self._draw_horizon(rng), self._draw_episodes(rng), 0))
         if self._runs and rng.random() < (0.4 if self.claim.probability else 0.15):
             sketch = draw_dice(rng, self._small(numbers, rng))
@@ -83,19 +83,17 @@ class EpisodicSpace(SketchSpace):
             sketch = draw_sketch(rng, self._small(numbers, rng), most_pairs)
         if self._is_idle(sketch, rng):
             return self.draw(rng, picks_samples, pinned)
-        drawn: Scenario = self._built(
-            MDPScenario("", **vars(super().draw(rng, picks_samples))), sketch, numbers
-        )
+        drawn: MDPScenario = self._built(super().draw(rng, picks_samples), sketch, numbers)
         for move, chance in (self._add_stage, 0.2), (self._steer, 0.4 * self._may_steer(drawn)):
             with suppress(OutOfRange):
                 drawn = move(drawn, rng) if rng.random() < chance else drawn
         return drawn
 
-    def adopted(self, example: Any) -> Scenario:
+    def adopted(self, example: MDPScenario) -> MDPScenario:
         mapped = replace(example, source=onto_unit(example.mdp.floats())[0])
-        return self._built(MDPScenario("", **vars(self.base)), Sketch.of(mapped), self._numbers(example))
+        return self._built(self.base, Sketch.of(mapped), self._numbers(example))
 
-    def moves(self, scenario: Any) -> dict[Move, float]:
+    def moves(self, scenario: MDPScenario) -> dict[Move, float]:
         return super().moves(scenario) | self._edits | {
             self._steer: self._may_steer(scenario) * (8 if scenario.picks_samples else 3),
             self._liken_other: 2 if scenario.others or scenario.mdp.earlier else 0,
@@ -108,14 +106,14 @@ class EpisodicSpace(SketchSpace):
             self._change_seed: 0.6 if self._runs and not self.claim.probability else 0,
         }  # fmt: skip
 
-    def extremes(self, scenario: Any) -> Iterator[Scenario]:
+    def extremes(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         ends = [{"horizon": H} for H in (1, 16, LONGEST)] + [{"horizon": LONGEST, "episodes": 10}]
         for end in [*ends, *({"episodes": 10**power} for power in (0, 3, 4, 5, 6, 12))]:
             yield self._with(scenario, **end)
         yield from self._each_built(scenario, larger.extremes(Sketch.of(scenario)))
         yield from super().extremes(scenario)
 
-    def simpler(self, scenario: Any) -> Iterator[Scenario]:
+    def simpler(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         """Those that are smaller come first."""
         sketch, (H, episodes, earlier) = Sketch.of(scenario), self._numbers(scenario)
         yield from (self._without_stage(scenario, h) for h in reversed(range(earlier)))
@@ -139,7 +137,7 @@ class EpisodicSpace(SketchSpace):
         yield from self._each_built(scenario, simpler.rounded(sketch))
         yield from super().simpler(scenario)
 
-    def magnitudes(self, scenario: Any) -> dict[Magnitude, float]:
+    def magnitudes(self, scenario: MDPScenario) -> dict[Magnitude, float]:
         H, episodes, _ = self._numbers(scenario)
         own: dict[Magnitude, float] = {
             "horizon": not self.base.horizon and H,
@@ -148,7 +146,7 @@ class EpisodicSpace(SketchSpace):
         own |= dict([contrast.magnitude(Sketch.of(scenario))])
         return super().magnitudes(scenario) | {name: size for name, size in own.items() if size}
 
-    def scaled(self, scenario: Any, factors: Factors) -> Scenario:
+    def scaled(self, scenario: MDPScenario, factors: Factors) -> MDPScenario:
         H, episodes, earlier = self._numbers(scenario)
         numbers = Numbers(
             round(H * factors.get("horizon", 1)), round(episodes * factors.get("T", 1)), earlier
@@ -159,22 +157,22 @@ class EpisodicSpace(SketchSpace):
         sketch = contrast.scaled(self._scaled_sketch(scenario, factors), factors.get(name, 1))
         return self._built(super().scaled(scenario, factors), sketch, numbers)
 
-    def limits(self, scenario: Any) -> Iterator[Limit]:
+    def limits(self, scenario: MDPScenario) -> Iterator[Limit]:
         if not self.base.steps:  # A run that leaps can afford to look past the time when regret is linear.
-            can_leap = self._runs and not self._longest and FAR_AHEAD * scenario.steps <= LARGEST
+            can_leap = self._runs and not self._longest and FAR_AHEAD * _steps(scenario) <= LARGEST
             yield Limit("T", "T", is_large=True, stride=FAR_AHEAD if can_leap else None)
         if not self.base.horizon:
             yield Limit("horizon", "horizon", is_large=True, is_size=True)
         yield from super().limits(scenario)
 
-    def _forced(self, scenario: Any) -> Iterator[Scenario]:
+    def _forced(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         """What a long run met by luck, a short one may meet if every step that can goes to one state."""
         sketch = Sketch.of(scenario)
         for y in range(min(sketch.N, 4)):
             rows = np.where(sketch.P[0, ..., y, None] > 0, np.arange(sketch.N) == y, sketch.P[0])
             yield self._built(scenario, sketch.with_layer(STEERED, P=rows), self._numbers(scenario))
 
-    def _shorter_in_proportion(self, scenario: Any) -> Iterator[Scenario]:
+    def _shorter_in_proportion(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         """A hard case often has probabilities in proportion to 1/H, which must grow as H shrinks."""
         sizes = self.magnitudes(scenario)
         for factor in (4, 2):
@@ -199,7 +197,7 @@ class EpisodicSpace(SketchSpace):
         H = next(h for h in range(H, 0, -1) if T % h == 0) if T and not self.base.horizon else H
         return Numbers(H, T // H if T else min(max(numbers.episodes, 1), int(LARGEST)), numbers.earlier)
 
-    def _built(self, like: Any, sketch: Sketch, numbers: Numbers) -> MDPScenario:
+    def _built(self, like: MDPScenario, sketch: Sketch, numbers: Numbers) -> MDPScenario:
         spend(60 * len(sketch.P) + sketch.P.size / 12)
         if not sketch.rmax > 0 or sketch.R.max() > 1:
             raise OutOfRange
@@ -220,14 +218,14 @@ class EpisodicSpace(SketchSpace):
         size = rng.choice([1 / H, 1 / H, H**-2, episodes**-0.5, episodes**-0.5, 1 / episodes, tiny(rng)])
         return min(max(size * math.exp(rng.gauss(0, 1.2)), SMALLEST), 0.5)
 
-    def _steer(self, scenario: Any, rng: Random) -> Scenario:
+    def _steer(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         """A pair's steps stray by a few standard deviations, or by another small number of the case."""
         numbers = self._numbers(scenario)
         likely = min(0.5, log_uniform(rng, 0.3, 3) / math.sqrt(numbers.episodes))
         small = likely if scenario.picks_samples or rng.random() < 0.3 else self._small(numbers, rng)
         return self._built(scenario, edits.steer(Sketch.of(scenario), rng, small), numbers)
 
-    def _add_stage(self, scenario: Any, rng: Random) -> Scenario:
+    def _add_stage(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         """The new stage has some other rows or rewards than the last, or pays nothing."""
         sketch, (H, episodes, earlier) = Sketch.of(scenario), self._numbers(scenario)
         if earlier >= min(MOST_EARLIER, H - 1):
@@ -239,12 +237,12 @@ class EpisodicSpace(SketchSpace):
         grown = Sketch(np.insert(sketch.P, place, new.P[0], axis=0), np.insert(sketch.R, place, R, axis=0))
         return self._built(scenario, grown, Numbers(H, episodes, earlier + 1))
 
-    def _drop_stage(self, scenario: Any, rng: Random) -> Scenario:
+    def _drop_stage(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         if not scenario.mdp.earlier:
             raise OutOfRange
         return self._without_stage(scenario, rng.randrange(len(scenario.mdp.earlier)))
 
-    def _without_stage(self, scenario: Any, h: int) -> Scenario:
+    def _without_stage(self, scenario: MDPScenario, h: int) -> MDPScenario:
         """Each other MDP loses that stage too."""
         stages = scenario.mdp.stages
         others = tuple(other for i, other in enumerate(scenario.others) if i % len(stages) != h)
@@ -252,15 +250,15 @@ class EpisodicSpace(SketchSpace):
             scenario, source=replace(scenario.mdp, earlier=stages[:h] + stages[h + 1 : -1]), others=others
         )
 
-    def _change_horizon(self, scenario: Any, rng: Random) -> Scenario:
-        near = round(scenario.horizon * step(rng)) + rng.choice([-1, 0, 1])
+    def _change_horizon(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
+        near = round(self._numbers(scenario).horizon * step(rng)) + rng.choice([-1, 0, 1])
         return self._with(scenario, horizon=self._draw_horizon(rng) if rng.random() < 0.25 else near)
 
-    def _change_episodes(self, scenario: Any, rng: Random) -> Scenario:
+    def _change_episodes(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         near = round(self._numbers(scenario).episodes * step(rng)) + rng.choice([-1, 0, 1])
         return self._with(scenario, episodes=self._draw_episodes(rng) if rng.random() < 0.25 else near)
 
-    def _change_seed(self, scenario: Any, rng: Random) -> Scenario:
+    def _change_seed(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         return replace(scenario, seed=rng.getrandbits(32))
 
     def _draw_horizon(self, rng: Random) -> int:
@@ -274,6 +272,11 @@ class EpisodicSpace(SketchSpace):
         return round(log_uniform(rng, low, high))
 
 
-def _length(scenario: Any) -> int:
+def _steps(scenario: MDPScenario) -> int:
+    """Each case of the search has a length."""
+    return scenario.steps or 0
+
+
+def _length(scenario: MDPScenario) -> int:
     """The steps of its run, each weighed by the size of the MDP."""
-    return scenario.steps * (10 + scenario.mdp.R.size)
+    return _steps(scenario) * (10 + scenario.mdp.R.size)

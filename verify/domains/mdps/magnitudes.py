@@ -16,7 +16,7 @@ from verify.domains.mdps.sketch import STEERED, Sketch
 PROBABILITIES = "probabilities"
 
 
-class Group(NamedTuple):
+class Cluster(NamedTuple):
     name: Near
     size: float
     members: Array  # a mask
@@ -29,7 +29,7 @@ def magnitudes(sketch: Sketch) -> dict[Magnitude, float]:
 
 
 def scaled(sketch: Sketch, factors: Factors) -> Sketch:
-    def factors_of(groups: Iterator[Group], shape: tuple[int, ...]) -> Array:
+    def factors_of(groups: Iterator[Cluster], shape: tuple[int, ...]) -> Array:
         each = np.ones(shape)
         for group in groups:
             each[group.members] = factors.get(group.name, 1)
@@ -48,15 +48,15 @@ def scaled(sketch: Sketch, factors: Factors) -> Sketch:
     return Sketch(np.where(P < SMALLEST / 2, 0, P), R)
 
 
-def _probabilities(sketch: Sketch) -> Iterator[Group]:
+def _probabilities(sketch: Sketch) -> Iterator[Cluster]:
     return _grouped(PROBABILITIES, sketch.P[0] * small_entries(sketch.P[0]))
 
 
-def _rewards(sketch: Sketch) -> Iterator[Group]:
+def _rewards(sketch: Sketch) -> Iterator[Cluster]:
     return _grouped("gaps between rewards", abs(sketch.R - _anchors(sketch)) / sketch.rmax)
 
 
-def _departures(sketch: Sketch) -> Iterator[Group]:
+def _departures(sketch: Sketch) -> Iterator[Cluster]:
     """How far the rows of the other layers are from the MDP's."""
     distances = abs(sketch.P - sketch.P[0]).sum(axis=-1) / 2
     is_steered = (np.arange(len(sketch.P)) == STEERED)[:, None, None]
@@ -71,9 +71,9 @@ def _anchors(sketch: Sketch) -> Array:
     return np.where(above / 2 < sketch.R, above, 0)
 
 
-def _grouped(kind: str, sizes: Array) -> Iterator[Group]:
+def _grouped(kind: str, sizes: Array) -> Iterator[Cluster]:
     if sizes.any():
         halves = np.round(2 * np.log10(np.where(sizes > 1e-15, sizes, 1e9)))  # of a decade
         for half in sorted(set(halves[sizes > 1e-15].tolist())):
             size = float(sizes[halves == half].max())
-            yield Group(Near(kind, int(half)), size, halves == half)
+            yield Cluster(Near(kind, int(half)), size, halves == half)

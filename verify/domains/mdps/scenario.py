@@ -6,28 +6,33 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self, TypeAlias, Unpack
 
-from verify.agents.episodic import LONGEST_HORIZON
 from verify.agents.setting import Parameters, check_names
 from verify.base.options import whole
 from verify.claims.scenario import Scenario
 from verify.engines.base import STEP_LIMIT
 from verify.engines.tilted import Rows
 from verify.mdp.core import MDP
-from verify.mdp.episodic import usual_episodes
+from verify.mdp.episodic import LONGEST_HORIZON, usual_episodes
 from verify.mdp.families import FAMILIES
 from verify.mdp.io.encoding import from_json, to_json
 from verify.mdp.load import load_mdp
 
 FirstBatches: TypeAlias = tuple[tuple[int, int, tuple[tuple[int, float], ...]], ...]  # each is (x, a, row)
 
+DRAWN = "search"  # The name of each MDP that the search draws. Witnesses store it, and so it is fixed.
 _load = lru_cache(maxsize=64)(load_mdp)
 
 
 @dataclass(frozen=True, eq=False)
 class MDPScenario(Scenario):
-    source: MDP | str  # text names a family
+    numbers = ("gamma", "epsilon", "delta", "vmax")
+
+    source: MDP | str = ""  # Text names a family. What the user gave an audit has no MDP yet.
     first_batches: FirstBatches = ()
     others: tuple[MDP, ...] = ()  # what ``case.another_mdp`` gives
+    steps: int | None = None  # the length of a run
+    horizon: int | None = None
+    engine: str | None = None
 
     @property
     def mdp(self) -> MDP:
@@ -42,6 +47,10 @@ class MDPScenario(Scenario):
         return sum(len(stage.reward) for stage in self.mdp.stages) + (self.horizon or 0) // 2
 
     @property
+    def is_drawn(self) -> bool:
+        return self.name == DRAWN
+
+    @property
     def steered(self) -> bool:
         return bool(self.first_batches)
 
@@ -54,17 +63,21 @@ class MDPScenario(Scenario):
         return data | {"others": list(map(to_json, self.others))} if self.others else data
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> MDPScenario:
-        rest = Scenario.from_json(data)
-        return cls(
-            from_json(data["mdp"]),
+    def from_json(cls, data: dict[str, Any], **more: Any) -> Self:
+        return super().from_json(
+            data,
+            source=from_json(data["mdp"]),
             others=tuple(map(from_json, data.get("others", ()))),
-            parameters=rest.parameters,
-            choices=rest.choices,
             steps=data["steps"],
             engine=data["engine"],
             horizon=data.get("horizon"),
         )
+
+    def with_options(self, base: MDPScenario) -> Self:
+        """With all that the user gave."""
+        horizon = base.horizon or self.horizon
+        given = replace(self, seed=base.seed, steps=base.steps, engine=base.engine, horizon=horizon)
+        return given.with_parameters(**base.parameters)
 
 
 def example(

@@ -17,7 +17,7 @@ from verify.base.kernel import Kernel
 from verify.base.numbers import Array
 from verify.claims.questions.laws import normalised
 from verify.claims.questions.question import OutOfRange
-from verify.domains.mdps.scenario import FirstBatches, MDPScenario
+from verify.domains.mdps.scenario import DRAWN, FirstBatches, MDPScenario
 from verify.mdp.core import MDP
 
 STEERED = 1  # the layer of the first batches
@@ -42,7 +42,7 @@ class Sketch:
         P, R = np.zeros((len(mdps), N * K, N)), np.zeros((len(mdps), N, K))
         for layer, mdp in enumerate(mdps):
             P[layer, mdp.P.pair, mdp.P.succ] = mdp.P.prob
-            R[layer] = mdp.reward[mdp.P.offsets[:-1]].reshape(N, K) if mdp.name == "search" else mdp.R
+            R[layer] = mdp.reward[mdp.P.offsets[:-1]].reshape(N, K) if mdp.name == DRAWN else mdp.R
         for x, a, row in scenario.first_batches:
             succ, weights = zip(*row, strict=True)
             P[STEERED, x * K + a] = normalised(np.bincount(succ, weights, N))
@@ -66,7 +66,7 @@ class Sketch:
         pairs, succ = np.nonzero(rows)
         P = Kernel(K, np.searchsorted(pairs, np.arange(N * K + 1)), succ.copy(), rows[pairs, succ])
         start = (np.arange(N) == 0).astype(float)
-        return MDP(P, self.R[layer].ravel()[pairs], start, "search", _labels(N), (_labels(K),) * N)
+        return MDP(P, self.R[layer].ravel()[pairs], start, DRAWN, _labels(N), (_labels(K),) * N)
 
     def first_batches(self) -> FirstBatches:
         """A steered row keeps only the successors that are possible."""

@@ -8,12 +8,12 @@ from functools import partial
 from random import Random
 from typing import Any, ClassVar
 
+from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
 from verify.claims.comparison import NO_RATIO
 from verify.claims.magnitudes import Factors, Magnitude
 from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
-from verify.claims.scenario import Scenario
 from verify.claims.space import Limit, Move, Space
 from verify.domains.mdps import edits, larger, magnitudes
 from verify.domains.mdps.others import altered
@@ -31,10 +31,10 @@ EDITS: dict[edits.Edit, float] = {  # each with its weight
 }
 
 
-class SketchSpace(Space, ABC):
+class SketchSpace(Space[MDPScenario], ABC):
     left_out: ClassVar[tuple[edits.Edit, ...]] = ()
 
-    def __init__(self, claim: Claim, base: Scenario, name: str = "") -> None:
+    def __init__(self, claim: Claim, base: MDPScenario, name: str = "") -> None:
         super().__init__(claim, base, name)
         self._runs = False  # until the claim is seen to run its agent
         self._idle_single_actions = 0  # the tries of an MDP with one action, since one last measured anything
@@ -47,42 +47,42 @@ class SketchSpace(Space, ABC):
         """The domain's own numbers, as the search moves them."""
 
     @abstractmethod
-    def _built(self, like: Any, sketch: Sketch, numbers: Any) -> MDPScenario:
+    def _built(self, like: MDPScenario, sketch: Sketch, numbers: Any) -> MDPScenario:
         """The scenario with this MDP and these numbers. It may raise ``OutOfRange``."""
 
     @abstractmethod
     def _small(self, numbers: Any, rng: Random) -> float:
         """A probability that is in proportion to the numbers."""
 
-    def note(self, attempt: Any, outcome: Outcome, work: float) -> None:
-        if attempt.scenario.mdp.K == 1:
+    def note(self, scenario: MDPScenario, attempt: Attempt, outcome: Outcome, work: float) -> None:
+        if scenario.mdp.K == 1:
             self._idle_single_actions = 0 if outcome.closeness > NO_RATIO else self._idle_single_actions + 1
         self._runs = self._runs or attempt.ran
 
-    def repeated(self, scenario: Any) -> Iterator[Scenario]:
+    def repeated(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
         times = max(2, larger.TENS // sketch.R[0].size)
         with suppress(OutOfRange):
             yield self._built(scenario, sketch.with_actions([*range(sketch.K)] * times), numbers)
             yield self._built(scenario, sketch.with_copies([*range(sketch.N)] * (times - 1)), numbers)
 
-    def magnitudes(self, scenario: Any) -> dict[Magnitude, float]:
+    def magnitudes(self, scenario: MDPScenario) -> dict[Magnitude, float]:
         return super().magnitudes(scenario) | magnitudes.magnitudes(Sketch.of(scenario))
 
-    def limits(self, scenario: Any) -> Iterator[Limit]:
+    def limits(self, scenario: MDPScenario) -> Iterator[Limit]:
         yield from (
             Limit(way.variable, way, True, is_size=True) for way in larger.growths(Sketch.of(scenario))
         )
         yield from super().limits(scenario)
 
-    def _scaled_sketch(self, scenario: Any, factors: Factors) -> Sketch:
+    def _scaled_sketch(self, scenario: MDPScenario, factors: Factors) -> Sketch:
         """The magnitudes that ``limits`` gives for N and K take whole factors."""
         sketch = magnitudes.scaled(Sketch.of(scenario), factors)
         for name, grow in larger.growths(sketch).items():
             sketch = grow(round(factors[name])) if factors.get(name, 1) > 1 else sketch
         return sketch
 
-    def _each_built(self, scenario: Any, sketches: Iterator[Sketch]) -> Iterator[Scenario]:
+    def _each_built(self, scenario: MDPScenario, sketches: Iterator[Sketch]) -> Iterator[MDPScenario]:
         numbers = self._numbers(scenario)
         for sketch in sketches:
             with suppress(OutOfRange):
@@ -92,33 +92,35 @@ class SketchSpace(Space, ABC):
         """Many claims need a choice of actions."""
         return sketch.K == 1 and rng.random() * self._idle_single_actions > 5
 
-    def _may_steer(self, scenario: Scenario) -> bool:
+    def _may_steer(self, scenario: MDPScenario) -> bool:
         return self._runs and (scenario.picks_samples or not self.claim.probability)
 
-    def _edit(self, edit: edits.Edit, scenario: Any, rng: Random) -> Scenario:
+    def _edit(self, edit: edits.Edit, scenario: MDPScenario, rng: Random) -> MDPScenario:
         numbers = self._numbers(scenario)
         return self._built(scenario, edit(Sketch.of(scenario), rng, self._small(numbers, rng)), numbers)
 
-    def _liken_other(self, scenario: Any, rng: Random) -> Scenario:
+    def _liken_other(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         if not (scenario.others or scenario.mdp.earlier):
             raise OutOfRange
         return self._edit(edits.liken_other, scenario, rng)
 
-    def _with(self, scenario: Any, **numbers: Any) -> Scenario:
+    def _with(self, scenario: MDPScenario, **numbers: Any) -> MDPScenario:
         return self._built(scenario, Sketch.of(scenario), self._numbers(scenario)._replace(**numbers))
 
 
-class GivenMDPSpace(Space):
+class GivenMDPSpace(Space[MDPScenario]):
     """The user has named the MDP, so only what the claim asks for is searched. ``base`` is the whole case."""
 
-    def __init__(self, claim: Claim, base: Scenario) -> None:
-        super().__init__(claim, base)
-        self.varies_delta, self.shared = False, {}
+    unread = ("delta", "m")
 
-    def moves(self, scenario: Any) -> dict[Move, float]:
+    def __init__(self, claim: Claim, base: MDPScenario) -> None:
+        super().__init__(claim, base)
+        self.varies_delta, self.shared, self.subject = False, {}, base.name
+
+    def moves(self, scenario: MDPScenario) -> dict[Move, float]:
         return super().moves(scenario) | {self._change_other: 5 if scenario.others else 0}
 
-    def _change_other(self, scenario: MDPScenario, rng: Random) -> Scenario:
+    def _change_other(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         others, i = list(scenario.others), rng.randrange(len(scenario.others))
         others[i] = altered(others[i], rng)
         return replace(scenario, others=tuple(others))

@@ -38,7 +38,7 @@ class CannotCompile(Exception):
     """Its message says why, and where."""
 
 
-class Twin(NamedTuple):
+class CompiledClass(NamedTuple):
     """The compiled form of one class, whose attributes have given types."""
 
     cls: Any
@@ -48,33 +48,33 @@ class Twin(NamedTuple):
 
 
 class Machine:
-    """The compiled code for the objects, which their twins stand for."""
+    """The compiled code for the objects, which their classes stand for."""
 
-    def __init__(self, twins: Sequence[Twin], objects: Sequence[Any]) -> None:
-        self._twins, self._play = twins, njit(no_cfunc_wrapper=True)(_play)
+    def __init__(self, classes: Sequence[CompiledClass], objects: Sequence[Any]) -> None:
+        self._classes, self._play = classes, njit(no_cfunc_wrapper=True)(_play)
         try:
             with warnings.catch_warnings(action="ignore"):
                 self._play.compile((*map(typeof, self.boxes(objects)), typeof(np.zeros(1))))
         except Exception as error:  # Numba raises errors of many kinds.
             raise CannotCompile(_reason(error)) from error
-        for twin in twins:
-            _refuse_truncation(twin.functions)
+        for form in classes:
+            _refuse_truncation(form.functions)
 
     def boxes(self, objects: Sequence[Any]) -> list[Any]:
         """The compiled objects. They use the arrays of the plain ones, which must outlive them."""
-        return [twin.cls(tuple(_fields(x).values())) for twin, x in zip(self._twins, objects, strict=True)]
+        return [form.cls(tuple(_fields(x).values())) for form, x in zip(self._classes, objects, strict=True)]
 
     def play(self, boxes: Sequence[Any], uniforms: Array) -> None:
         self._play(*boxes, uniforms)
 
     def read(self, boxes: Sequence[Any], i: int) -> dict[str, Any]:
         """The numbers and arrays of object i, as they now stand."""
-        twin = self._twins[i]
-        return dict(zip(twin.names, twin.read(boxes[i]), strict=True))
+        form = self._classes[i]
+        return dict(zip(form.names, form.read(boxes[i]), strict=True))
 
 
 def shape_of(owner: Any) -> tuple:
-    """Objects of one class can share a twin if they agree in this."""
+    """Objects of one class can share a form if they agree in this."""
     return tuple((name, _kind_of(x)) for name, x in _fields(owner).items())
 
 
@@ -112,7 +112,7 @@ def _record(names: tuple[str, ...]) -> Any:
     return namedtuple("Setting", names)
 
 
-def twin_of(owner: Any) -> Twin:
+def compiled_class(owner: Any) -> CompiledClass:
     """Nothing is compiled yet."""
     given, helpers = _fields(owner), dict[Any, Any]()
     lines = [f"    self.{name} = borrowed(values[{i}])" for i, name in enumerate(given)]
@@ -138,7 +138,9 @@ def twin_of(owner: Any) -> Twin:
             "no_cpython_wrapper": True,
             "forceinline": True,
         }
-    return Twin(cls, tuple(names), compiled(code["read"], cache=False), [*dispatchers, *helpers.values()])
+    return CompiledClass(
+        cls, tuple(names), compiled(code["read"], cache=False), [*dispatchers, *helpers.values()]
+    )
 
 
 def _with_helpers(function: Any, helpers: dict[Any, Any]) -> FunctionType:

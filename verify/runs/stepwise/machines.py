@@ -9,10 +9,10 @@ from numba import config
 from verify.agents.load import AgentKind
 from verify.base.console import note
 from verify.parallel.fingerprint import Fingerprints
-from verify.runs.stepwise.compiling import CannotCompile, Machine, Twin, shape_of, twin_of
+from verify.runs.stepwise.compiling import CannotCompile, CompiledClass, Machine, compiled_class, shape_of
 
 _codes: WeakKeyDictionary[AgentKind, dict[type, Any]] = WeakKeyDictionary()
-_twins: dict[Any, Twin] = {}
+_classes: dict[Any, CompiledClass] = {}
 _machines: dict[Any, Machine | None] = {}
 
 
@@ -24,11 +24,11 @@ def machine_for(kind: AgentKind, objects: Sequence[Any]) -> Machine | None:
     for cls in {type(each) for each in objects} - codes.keys():
         codes[cls] = Fingerprints().of(cls) or cls
     if (key := tuple((codes[type(each)], shape_of(each)) for each in objects)) not in _machines:
-        _twins.update(
-            {own: twin_of(each) for own, each in zip(key, objects, strict=True) if own not in _twins}
+        _classes.update(
+            {own: compiled_class(each) for own, each in zip(key, objects, strict=True) if own not in _classes}
         )
         try:
-            _machines[key] = Machine([_twins[own] for own in key], objects)
+            _machines[key] = Machine([_classes[own] for own in key], objects)
         except CannotCompile as why:
             note(f"{kind.name} runs as plain Python, which is far slower. Numba could not compile it: {why}.")
             _machines[key] = None

@@ -4,51 +4,55 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from verify.agents.load import AgentKind
+from verify.arithmetic.arithmetics import Arithmetic
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
-from verify.base.numbers import Array, Number
-from verify.engines.tilted import Rows
-
-
-@dataclass(frozen=True, eq=False)
-class Recipe:
-    """All that fixes a run."""
-
-    mdp: Any  # an ``EpisodicMDP``, or an ``MDP`` for a discounted run
-    kind: AgentKind
-    setting: Any
-    steps: int
-    engine: str
-    seed: int
-    options: dict[str, Any] = field(default_factory=dict)  # of the agent, beside those of its kind
-    steered: Rows = field(default_factory=dict)  # these pairs' steps are drawn from other rows
-    script: Any = None  # what ``Player.script`` gave, for chance to follow
-    is_compared: bool = True  # its first compiled steps are held against plain Python
+from verify.base.numbers import Array
+from verify.runs.runner import Recipe
+from verify.runs.stepwise.instrument import NoInstrument, StepInstrument
 
 
 class Player(ABC):
     """``P`` is the kernel that is walked, and ``chance`` the dice or the engine that walks it."""
 
-    P: Kernel
     chance: Any
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, instrument: type[StepInstrument] = NoInstrument) -> None:
         kind = replace(recipe.kind, options=recipe.options | recipe.kind.options)
-        self.recipe, self.arithmetic = recipe, recipe.setting.arithmetic
+        self.recipe, self.problem, self.instrument_type = recipe, recipe.problem, instrument
+        self.P: Kernel = recipe.problem.walked
+        self.arithmetic: Arithmetic = recipe.problem.setting.arithmetic
+        self.steps: int = recipe.problem.steps
         with self.following():
-            self.agent = kind(recipe.setting)
+            self.agent = kind(self.problem.setting)
         self.rng = np.random.default_rng(recipe.seed)
+
+    def test_itself(self) -> None:
+        """Raise an ``AgentError`` if this pass would not do what the agent's source says."""
+        return
+
+    @classmethod
+    def retrace(cls, recipe: Recipe, instrument: type[StepInstrument]) -> None:
+        """After an error that names no line of the user's, play in a way that raises one which does."""
+        return
+
+    def instrument(self) -> StepInstrument:
+        """As it now stands."""
+        raise NotImplementedError
+
+    def lines(self) -> Iterator[str]:
+        """The steps of a finished run in checked numbers, for a witness."""
+        return iter(())
 
     def following(self, *more: Any) -> AbstractContextManager[Any]:
         """Call the agent inside this block, so that it computes in the run's arithmetic."""
-        return self.arithmetic.following(self.recipe.kind.cls, self.recipe.setting.paper, *more)
+        return self.arithmetic.following(self.recipe.kind.cls, self.problem.setting.paper, *more)
 
     @abstractmethod
     def finish(self) -> None:
@@ -79,11 +83,11 @@ class Player(ABC):
     @property
     def first_restart(self) -> int:
         """From this state on, those of ``P`` only lead to the start."""
-        return self.recipe.mdp.N * getattr(self.recipe.mdp, "horizon", 1)
+        return self.problem.mdp.N * self.problem.round
 
     def steered_kernel(self) -> Kernel:
         """``P`` with the steered rows, at each stage at which they are possible."""
-        P, N, prob = self.P, self.recipe.mdp.N, self.P.prob.astype(float)
+        P, N, prob = self.P, self.problem.mdp.N, self.P.prob.astype(float)
         for (x, a), row in self.recipe.steered.items():
             law = np.array([row.get(y, 0) for y in range(N)], dtype=float)
             if not (0 <= x < N and 0 <= a < P.K and law.min() >= 0 and 0 < law.sum() < np.inf):
@@ -105,17 +109,3 @@ def copied(attributes: Mapping[str, Any]) -> dict[str, Any]:
 
 def _copy(value: Any) -> Any:
     return value.copy() if isinstance(value, np.ndarray) else deepcopy(value)
-
-
-def of_episodes(mdp: Any, counts: Array, regret: Number, policy: Array, value: Array) -> dict[str, Any]:
-    """What every episodic run measures. ``counts`` is by edge, and ``policy`` is (H, N) actions."""
-    visits = mdp.by_pair(counts)
-    episodes = int(visits[0].sum())
-    return {
-        "episodes": episodes,
-        "steps": episodes * mdp.horizon,
-        "regret": regret * mdp.unit,
-        "visits": visits,
-        "policy": np.eye(mdp.K, dtype=int)[policy],
-        "value": value.copy(),
-    }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from copy import copy
-from functools import cached_property
+from itertools import groupby
 from types import SimpleNamespace
 from typing import Any
 
@@ -12,54 +12,68 @@ import numpy as np
 from verify.agents.attributes import is_numeric
 from verify.arithmetic.swapping import swapped
 from verify.base.errors import InputError
-from verify.base.numbers import Array, Bracket
+from verify.base.numbers import Array
+from verify.base.text import first_few
 from verify.base.work import SECOND, STEP, charges_itself, free_of_charge, spend
-from verify.mdp.episodic import EpisodicMDP
-from verify.planning import solve
+from verify.claims.showing import MOST, some
+from verify.runs.runner import Recipe
 from verify.runs.stepwise.dice import Dice, RecordingDice, ScriptedDice
+from verify.runs.stepwise.first_steps import compare_first_steps, rounds_to_compare
 from verify.runs.stepwise.guards import guard_in_place
 from verify.runs.stepwise.instrument import NoInstrument, StepInstrument
 from verify.runs.stepwise.machines import machine_for
-from verify.runs.stepwise.player import Player, Recipe, copied, of_episodes
-from verify.runs.stepwise.worlds import Episodes, OneLife, with_start
+from verify.runs.stepwise.player import Player, copied
 
+RETRACED = 10**4  # steps that are played again as plain Python, to find the line at which an error arose
+STEPS_A_LINE = 10  # of a witness, where there are no episodes
 WORLD, AGENT, INSTRUMENT = 0, 2, 3  # their places among the objects
 CHUNK = SECOND / 200  # the work between two returns to Python, where Ctrl-C is heard
 SLOWER, SLOWEST = 100, 600  # than compiled code, are our own loops as plain Python and in checked numbers
 
 
 class StepPlayer(Player):
-    """It goes in *rounds*, which are episodes or, in a discounted run, steps."""
-
     @charges_itself
     def __init__(
         self, recipe: Recipe, instrument: type[StepInstrument] = NoInstrument, compile: bool = True
     ) -> None:
-        super().__init__(recipe)
-        mdp, s = recipe.mdp, recipe.setting
-        self._is_episodic = isinstance(mdp, EpisodicMDP)
-        self.P = mdp.unrolled if self._is_episodic else with_start(mdp)
-        world = Episodes(mdp) if self._is_episodic else OneLife(mdp, self.P, s.learn_rewards)
-        if recipe.script is None:
+        super().__init__(recipe, instrument)
+        problem = self.problem
+        world = problem.world()
+        if recipe.path is None:
             self.chance = (RecordingDice if self.arithmetic.is_sure else Dice)(self.steered_kernel())
         else:
-            self.chance = ScriptedDice(self.P, mdp.N, recipe.script)
+            self.chance = ScriptedDice(self.P, problem.mdp.N, recipe.path["script"] or [])
         with self.following(instrument):
-            self._objects: list[Any] = [world, self.chance, self.agent, instrument(s, mdp)]
+            self._objects: list[Any] = [
+                world,
+                self.chance,
+                self.agent,
+                instrument(problem.setting, problem.mdp),
+            ]
             can_compile = compile and not self.arithmetic.is_sure
             self._machine = free_of_charge(machine_for, recipe.kind, self._objects) if can_compile else None
         self._boxes = self._machine.boxes(self._objects) if self._machine else []
-        self._length = mdp.horizon if self._is_episodic else 1  # of a round
-        self._rounds = 0
+        self._length, self._rounds = problem.round, 0
         self._entries = sum(map(np.size, self._arrays()))
         spend(450 + self.arithmetic.work(len(self.P.succ) + self._entries, 0.04))
-        self._play(0 if self._is_episodic else 1)  # This asks for the first policy, or draws the first state.
+        self._play(problem.first_draws)
+
+    def test_itself(self) -> None:
+        if self._machine:
+            rounds = min(self.steps // self._length, rounds_to_compare(self.problem))
+            recipe = self.recipe.cut_to(rounds * self._length)
+            compare_first_steps(*(StepPlayer(recipe, self.instrument_type, each) for each in (True, False)))
+
+    @classmethod
+    def retrace(cls, recipe: Recipe, instrument: type[StepInstrument]) -> None:
+        if not recipe.problem.setting.exact:
+            cls(recipe.cut_to(min(recipe.problem.steps, RETRACED)), instrument, compile=False).finish()
 
     def finish(self) -> None:
-        self._advance(self.recipe.steps // self._length)
+        self._advance(self.steps // self._length)
 
     def pauses(self, when: Any) -> Iterator[None]:
-        last = self.recipe.steps // self._length
+        last = self.steps // self._length
         for rounds in range(last + 1) if when is None else when:
             if not (self._rounds <= rounds <= last and rounds == int(rounds)):
                 raise InputError(
@@ -71,11 +85,7 @@ class StepPlayer(Player):
     @charges_itself
     def snapshot(self) -> SimpleNamespace:
         spend(45 + self.arithmetic.work(len(self.P.succ) + self._entries, 0.005))
-        world = SimpleNamespace(**self._now(WORLD))
-        if self._is_episodic:
-            measured = of_episodes(self.recipe.mdp, world.counts, world.regret, world.policy, world.value)
-        else:
-            measured = self._of_one_life()
+        measured = self.problem.measured(SimpleNamespace(**self._now(WORLD)))
         return SimpleNamespace(**copied(self._now(AGENT)) | measured)
 
     def instrument(self) -> StepInstrument:
@@ -90,12 +100,25 @@ class StepPlayer(Player):
             f"{owner}.{name}": x for owner, now in owners.items() for name, x in now.items() if is_numeric(x)
         }
 
-    @property
-    def is_compiled(self) -> bool:
-        return bool(self._machine)
+    def lines(self) -> Iterator[str]:
+        P, N, length = (
+            self.P,
+            self.problem.mdp.N,
+            self._length if self.problem.restart_draws else STEPS_A_LINE,
+        )
+
+        def line(edges: list[int]) -> str:
+            pairs = (f"({P.pair[e] // P.K % N}, {P.pair[e] % P.K})" for e in edges)
+            return f"  {first_few(pairs, MOST, ' ')} → {P.succ[edges[-1]] % N}"
+
+        edges = [e for e in self.chance.edges if P.pair[e] // P.K < self.first_restart]
+        lines = (line(edges[i : i + length]) for i in range(0, len(edges), length))
+        counts = [(text, len(list(alike))) for text, alike in groupby(lines)]
+        yield "It took these pairs, and came to these states:"
+        yield from some([f"{text}, {n:,} times" if n > 1 else text for text, n in counts], len(counts))
 
     def script(self) -> list[int]:
-        return (self.P.succ[self.chance.edges] % self.recipe.mdp.N).tolist()
+        return (self.P.succ[self.chance.edges] % self.problem.mdp.N).tolist()
 
     @property
     def counts(self) -> Array:
@@ -103,27 +126,10 @@ class StepPlayer(Player):
 
     @property
     def departure(self) -> float:
-        return 2 * self.recipe.steps * int(self.P.sizes.max()) * 2.0**-50
+        return 2 * self.steps * int(self.P.sizes.max()) * 2.0**-50
 
     def _now(self, i: int) -> dict[str, Any]:
         return vars(self._objects[i]) | (self._machine.read(self._boxes, i) if self._machine else {})
-
-    @cached_property
-    def _is_mistake(self) -> Array:
-        """The agent's own value is not known, so only a step whose action loses ε is sure to be a mistake."""
-        mdp, s = self.recipe.mdp, self.recipe.setting
-        best = solve(mdp.P, mdp.R, s.gamma)
-        return best.V[:, None] - best.Q > s.epsilon + 2 * best.error
-
-    def _of_one_life(self) -> dict[str, Any]:
-        mdp = self.recipe.mdp
-        visits = mdp.P.total(self.counts)
-        return {
-            "steps": self._rounds,
-            "visits": visits,
-            "total_reward": float(self.counts @ mdp.floats().paid),
-            "mistakes": Bracket(int(visits[self._is_mistake].sum()), np.inf),
-        }
 
     def _advance(self, rounds: int) -> None:
         """The work is charged first, so that a run which is too long for a search costs it nothing."""
@@ -131,7 +137,7 @@ class StepPlayer(Player):
         spend((rounds - self._rounds) * work)
         while self._rounds < rounds:
             taken = min(rounds - self._rounds, int(CHUNK / work) + 1)
-            self._play(taken * (self._length + self._is_episodic))
+            self._play(taken * (self._length + self.problem.restart_draws))
             self._rounds += taken
 
     def _play(self, draws: int) -> None:
@@ -145,7 +151,7 @@ class StepPlayer(Player):
     @contextmanager
     def uncompiled(self) -> Iterator[None]:
         """Call the agent inside this block. In floats it has the guards that it has when it is compiled."""
-        users = self.recipe.kind.cls, type(self._objects[INSTRUMENT])
+        users = self.recipe.kind.cls, self.instrument_type
         with (
             self.following(*users),
             nullcontext() if self.arithmetic.is_sure else swapped(users, guard_in_place),
@@ -153,11 +159,8 @@ class StepPlayer(Player):
             yield
 
     def _work_of_a_round(self) -> float:
-        """In an episode the agent is asked about each stage and state, and may read all of its arrays."""
-        mdp, is_watched = self.recipe.mdp, not isinstance(self._objects[INSTRUMENT], NoInstrument)
-        steps = self._length * (3 + 6 * is_watched)
-        if self._is_episodic:
-            steps += mdp.R.size / 3 + len(self.P.succ) / 20 + self._entries / 10
+        steps = self._length * (3 if self.instrument_type is NoInstrument else 9)
+        steps += self.problem.work_between_rounds(self._entries)
         return STEP * steps * (1 if self._machine else SLOWEST if self.arithmetic.is_sure else SLOWER)
 
     def _arrays(self) -> list[Array]:

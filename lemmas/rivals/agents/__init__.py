@@ -1,0 +1,1 @@
+"""Published algorithms, one to a file."""

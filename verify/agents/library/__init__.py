@@ -1,1 +1,0 @@
-"""Published algorithms, one to a file. The file's name is the agent's, with a hyphen for an underscore."""

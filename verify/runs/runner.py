@@ -1,0 +1,116 @@
+"""The one way in which a run is started, whatever its criterion and its agent."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from verify.agents.load import AgentKind
+from verify.base.errors import InputError
+from verify.claims.runner import Runner
+from verify.engines.kinds import EngineKind
+from verify.engines.tilted import Rows
+from verify.runs.problem import Problem
+
+TRACE_SIZE = 10**8  # about how many numbers a trace may hold
+Summary: TypeAlias = dict[str, Any]  # a run's entry in ``mormax run --json``
+P = TypeVar("P", bound=Problem, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe(Generic[P]):
+    """All that fixes a run."""
+
+    problem: P
+    kind: AgentKind
+    engine: str | EngineKind | None = None
+    seed: int = 0
+    options: dict[str, Any] = field(default_factory=dict)  # of the agent, beside those of its kind
+    steered: Rows = field(default_factory=dict)  # chance draws from these rows in place of the MDP's
+    path: Mapping[str, Any] | None = None  # what ``Runner.path`` gave, for chance to follow
+    is_bare: bool = False  # it leaves out all that only instruments and self-tests need
+    room: int = TRACE_SIZE
+    allows_false_ties: bool = False  # what it finds will be confirmed in checked numbers
+
+    def cut_to(self, steps: int) -> Recipe[P]:
+        return replace(self, problem=replace(self.problem, steps=steps))
+
+
+class Measured(Struct):
+    """What a comparison keeps of one run. None is what was not measured."""
+
+    mistakes: tuple[float, float] | None = None  # a bracket
+    reward: float | None = None  # the total
+    stopped: str | None = None  # why the run ended early
+
+
+class AgentRunner(Runner, ABC):
+    """Runs one kind of agent. Making it checks the recipe, and runs nothing yet."""
+
+    keeps_trace: ClassVar[bool] = False  # Then its run never changes, and can be saved or shared by claims.
+
+    def __init__(self, recipe: Recipe[Any]) -> None:
+        self.recipe = recipe
+
+    @property
+    @abstractmethod
+    def engine(self) -> str | EngineKind: ...
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raise ``InputError`` for a run that cannot be made, or that would never end."""
+
+    @abstractmethod
+    def finished(self) -> Any:
+        """The run as the user sees it, played to its end."""
+
+    @abstractmethod
+    def begin(self) -> None:
+        """Do as much as a claim needs before it reads the run. It may raise ``Beyond``."""
+
+    @abstractmethod
+    def for_claim(self, is_trusted: bool) -> Any:
+        """The run that has begun. A claim that is not trusted cannot change what others will see."""
+
+    @abstractmethod
+    def measure(self, mistakes: bool) -> Measured: ...
+
+    @property
+    def caveat(self) -> str:
+        """What a comparison should say of its count of mistakes."""
+        return ""
+
+    @abstractmethod
+    def constants(self) -> dict[str, Any]:
+        """The numbers of the setting that ``mormax run`` shows."""
+
+    @abstractmethod
+    def heading(self) -> Iterator[str]:
+        """The same in lines."""
+
+    @abstractmethod
+    def rows(self, entry: Summary) -> dict[str, str]:
+        """A summary as labels and texts."""
+
+    @abstractmethod
+    def remarks(self, summaries: Sequence[Summary]) -> Iterator[str]: ...
+
+
+def runner_type(problem: type[Problem], kind: AgentKind) -> type[AgentRunner] | None:
+    """None if the agent is written for another criterion. No other code asks what kind an agent is."""
+    fitting = (runner for base, runner in problem.runners.items() if issubclass(kind.cls, base))
+    return next(fitting, None) if kind.cls.takes_stage() == problem.takes_stage else None
+
+
+def admit(problem: type[Problem], kind: AgentKind) -> type[AgentRunner]:
+    if runner := runner_type(problem, kind):
+        return runner
+    raise InputError(problem.refusal(kind))
+
+
+def runner_for(recipe: Recipe) -> AgentRunner:
+    return admit(type(recipe.problem), recipe.kind)(recipe)
