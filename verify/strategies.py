@@ -4,6 +4,7 @@ Each draw is a pick from a short list, simplest first, so that a failure shrinks
 """
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -34,18 +35,18 @@ def mdps(draw: st.DrawFn, *, max_states: int = 4, max_actions: int = 3) -> MDP:
 @st.composite
 def parameters(draw: st.DrawFn, mdp: MDP) -> Parameters:
     """Keywords for ``run`` on this MDP. They leave m to the agent, and have ε below Vmax."""
-    gamma, vmax = draw(st.sampled_from([0.5, 0.75, 0.25, 0.9])), draw(st.sampled_from([None, "tight"]))
+    gamma, is_tight = draw(st.sampled_from([0.5, 0.75, 0.25, 0.9])), draw(st.sampled_from([False, True]))
     return Parameters(
         gamma=gamma,
         epsilon=float(mdp.R.max()) * draw(st.sampled_from([0.1, 0.01, 0.5, 0.9, 1e-4])),
         delta=draw(st.sampled_from([0.1, 0.01, 0.25])),
-        vmax=vmax,
+        vmax="tight" if is_tight else None,
         ties=draw(st.sampled_from(TIES)),
     )
 
 
 @st.composite
-def _rows(draw: st.DrawFn, x: int, N: int) -> dict[int, Fraction]:
+def _rows(draw: st.DrawFn, x: int, N: int) -> dict[int, Any]:
     """It most often leads to x + 1, so that most MDPs are connected. Other successors take shares of that."""
     others = [(x + 1 + i) % N for i in range(N)]
     main = others.pop(draw(st.sampled_from([0] * N + list(range(N)))))

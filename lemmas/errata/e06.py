@@ -14,7 +14,7 @@ def oful(case: Case, repaired: bool) -> Checks:
         ridge >= max(1, L**2) if repaired else ridge + L >= 1,
         "a λ for which the bound is claimed, and is real",
     )
-    V, sum_of_rewards, regret, delta, size = ridge, 0, 0, case.setting.delta, L**2 if repaired else L
+    V, sum_of_rewards, regret, delta, size = ridge, 0.0, 0.0, case.setting.delta, L**2 if repaired else L
     for n in range(1, rounds + 1):
         radius = R * sqrt(2 * log(sqrt(V / ridge) / delta)) + sqrt(ridge) * S
         hopes = [a * sum_of_rewards / V + radius * abs(a) / sqrt(V) for a in actions]

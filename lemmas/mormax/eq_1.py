@@ -4,12 +4,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from lemmas.mormax.examples import UNLUCKY_FORK
-from verify import Array, Belief, Case, Checks, Run, at_most, claim, require
+from verify import Array, Belief, Case, Checks, Number, Run, Update, at_most, claim, require
 
 
 def quiet_pairs(run: Run) -> Iterator[tuple[int, Belief, Array]]:
     """Each span's first t, last first, and the pairs whose next two phases then end with no update."""
-    m, updates = run.setting.m, {update.t: update for update in run.updates}
+    m, updates = run.setting.m, dict[Number, Update]((update.t, update) for update in run.updates)
     visits = np.sum([span.visits for span in run.spans[:-1]], axis=0)  # so far
     limit = visits + run.spans[-1].visits + 1  # the visit of the next update, or the first that never comes
     for span in reversed(run.spans):

@@ -8,7 +8,7 @@ import numpy as np
 from verify import Number, StepAgent
 
 
-def alpha(t: Any, H: int) -> Number:
+def alpha(t: Any, H: int) -> Any:
     return (H + 1) / (H + t)
 
 
@@ -19,7 +19,7 @@ def iota(s: Any) -> Number:
 class UCBH(StepAgent):
     """The paper says only that some absolute c works. README.md shows that √2 does."""
 
-    def start(self, s: Any, c: Number = None) -> None:
+    def start(self, s: Any, c: Number | None = None) -> None:
         self.H = H = s.horizon
         self.c = sqrt(2) if c is None else c
         self.width = self.c * sqrt(H**3 * iota(s))

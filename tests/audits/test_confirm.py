@@ -33,7 +33,7 @@ def test_fresh_runs_stop_trying_fractions_that_are_too_large(monkeypatch):
         caps.append(cap)
         return recheck(tried, outcome, cap / 100)
 
-    monkeypatch.setattr(fresh_runs, "settle", counted)
+    monkeypatch.setattr(fresh_runs, "recheck", counted)
     chancy = bound(narrow, probability=lambda s: s.delta)
     found = fresh_runs.run_afresh(chancy, example("lock:n=2", gamma=0.999), None, 8, False)
     assert (found.undecided, sum(map(bool, caps))) == (8, fresh_runs.TOO_LARGE_RUNS)

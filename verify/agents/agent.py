@@ -37,7 +37,7 @@ class Agent(ABC):
         return False
 
     @staticmethod
-    def mistake_bound(s: Setting) -> Number:
+    def mistake_bound(s: Setting) -> Number | None:
         """The mistakes that its theory allows, for ``compare`` to show. A subclass does not inherit it."""
         return None
 

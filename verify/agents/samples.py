@@ -5,6 +5,7 @@ A reward is the pair's true mean, which is taken as known, or with ``learn_rewar
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 from verify.arithmetic.arithmetics import arithmetic_of
 from verify.base.numbers import Array, Number
@@ -31,7 +32,7 @@ class Batch:
         return arithmetic.array(self.counts) / arithmetic.number(self.size)
 
     def __matmul__(self, V: Array) -> Number:
-        return self.prob @ V[self.succ]
+        return cast(Number, self.prob @ V[self.succ])
 
 
 @dataclass(frozen=True, eq=False)

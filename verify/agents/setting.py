@@ -25,10 +25,10 @@ MAX_M = 10**30
 class Parameters(TypedDict, total=False):
     """The keywords that ``run``, ``audit`` and ``example`` share. None means the default."""
 
-    gamma: Number  # 0.95
-    epsilon: Number  # Vmax/200
-    delta: Number  # 0.1
-    vmax: Number  # Rmax/(1−γ); "tight" is the least bound on every path's return
+    gamma: Number | None  # 0.95
+    epsilon: Number | None  # Vmax/200
+    delta: Number | None  # 0.1
+    vmax: Number | Literal["tight"] | None  # Rmax/(1−γ); "tight" is the least bound on every path's return
     m: int | None  # the agent's own formula
     ties: str | None  # "first", "last" or "random"
     learn_rewards: bool | None  # the agent sees the rewards paid, and not their means
@@ -136,8 +136,8 @@ def check_names(given: Parameters) -> None:
 
 
 def _bounds(
-    mdp: MDP, gamma: Fraction, given: Number, learn_rewards: bool, values_only: bool
-) -> tuple[Fraction, Fraction, Any]:
+    mdp: MDP, gamma: Number, given: Number | str | None, learn_rewards: bool, values_only: bool
+) -> tuple[Number, Number, Any]:
     """Rmax, Vmax, and what Vmax bounds."""
     top = np.maximum.reduceat(mdp.reward, mdp.P.offsets[:-1]).reshape(mdp.R.shape) if learn_rewards else mdp.R
     rmax = rational(top.max())

@@ -17,7 +17,7 @@ from verify.arithmetic.following import follow
 from verify.arithmetic.judgement import Judgement, active, aside, current, judging
 from verify.arithmetic.numbers import SCALARS, Ball, Exact, central, compare, ends, in_decimal, number, to_arb
 from verify.arithmetic.swapping import as_written, swapped
-from verify.base.numbers import Array, Number, bits, is_exact, rational, rationals, to_float
+from verify.base.numbers import Array, Operand, bits, is_exact, rational, rationals, to_float
 
 ROUNDING = 1e-10  # relative: a smaller excess in floats is left for checked numbers to judge
 VAGUE = (
@@ -33,7 +33,7 @@ class Arithmetic(ABC):
     is_sure: bool  # what it finds needs no further check
 
     @abstractmethod
-    def number(self, x: Any) -> Number:
+    def number(self, x: Any) -> Operand:
         """A constant of a claim's or an agent's."""
 
     @abstractmethod
@@ -41,7 +41,7 @@ class Arithmetic(ABC):
         """A new array of such numbers."""
 
     @abstractmethod
-    def parameter(self, x: Any) -> Number:
+    def parameter(self, x: Any) -> Operand:
         """A part of a case, which a witness will hold as a fraction."""
 
     @abstractmethod
@@ -57,11 +57,11 @@ class Arithmetic(ABC):
         """A number or an array that a claim has handed over. Whole numbers stay whole."""
 
     @abstractmethod
-    def within(self, x: Number, low: Number, high: Number) -> Number:
+    def within(self, x: Operand, low: Operand, high: Operand) -> Operand:
         """The number of the range that is nearest to x."""
 
     @abstractmethod
-    def exceeding(self, measured: Array, claimed: Array, scale: Number) -> int | None:
+    def exceeding(self, measured: Array, claimed: Array, scale: Operand) -> int | None:
         """The entry at which the first surely passes the second by most, if it does at any."""
 
     @abstractmethod
@@ -69,7 +69,7 @@ class Arithmetic(ABC):
         """Both as floats. A pair that is beyond their range is scaled, so as to keep its ratio."""
 
     @abstractmethod
-    def allowance(self, rounding: float) -> Number:
+    def allowance(self, rounding: float) -> Operand:
         """How far apart two values are still tied, if floats could put them this far apart."""
 
     @abstractmethod
@@ -98,10 +98,10 @@ class Floats(Arithmetic):
     def taken(self, x: Any) -> Any:
         return x
 
-    def within(self, x: Number, low: Number, high: Number) -> float:
+    def within(self, x: Operand, low: Operand, high: Operand) -> float:
         return float(min(max(x, low), high))
 
-    def exceeding(self, measured: Array, claimed: Array, scale: Number) -> int | None:
+    def exceeding(self, measured: Array, claimed: Array, scale: Operand) -> int | None:
         i = int((np.where(claimed < math.inf, measured, 0) - claimed).argmax())
         a, b = measured.item(i), claimed.item(i)
         if a <= b or math.inf in (a, -b):
@@ -133,7 +133,7 @@ class Floats(Arithmetic):
 class CheckedNumbers(Arithmetic):
     dtype, is_sure = object, True
 
-    def number(self, x: Any) -> Number:
+    def number(self, x: Any) -> Operand:
         return to_real(x)
 
     def array(self, values: Any) -> Array:
@@ -154,7 +154,7 @@ class CheckedNumbers(Arithmetic):
             return np.frompyfunc(self.taken, 1, 1)(checked_array(x))
         return lift(x) if isinstance(x, SCALARS) or not hasattr(x, "__float__") else to_real(x)
 
-    def within(self, x: Number, low: Number, high: Number) -> Number:
+    def within(self, x: Operand, low: Operand, high: Operand) -> Operand:
         """An irrational end is rounded inward, so that the number surely lies inside."""
         least, most = _inward(low, 1), _inward(high, 0)
         if least > most:
@@ -163,8 +163,8 @@ class CheckedNumbers(Arithmetic):
             return least if x == to_float(low) else most
         return min(max(self.parameter(x), least), most)
 
-    def exceeding(self, measured: Array, claimed: Array, scale: Number) -> int | None:
-        judgement, excesses = current(), dict[int, Number]()
+    def exceeding(self, measured: Array, claimed: Array, scale: Operand) -> int | None:
+        judgement, excesses = current(), dict[int, Operand]()
         for i, (a, b) in enumerate(zip(map(number, measured), map(number, claimed), strict=True)):
             if a is b or float in (type(a), type(b)):
                 excesses |= {i: math.inf} if a is not b and a > b else {}
@@ -179,7 +179,7 @@ class CheckedNumbers(Arithmetic):
             return max(excesses, key=excesses.__getitem__, default=None)
 
     def in_proportion(self, measured: Array, claimed: Array) -> tuple[Array, Array]:
-        def scaled(a: Number, b: Number) -> tuple[float, float]:
+        def scaled(a: Operand, b: Operand) -> tuple[float, float]:
             a, b = central(a), central(b)
             size = max(abs(a), abs(b))
             is_beyond = size < math.inf and not 1e-290 < to_float(size) < 1e290 and size > 0
@@ -205,7 +205,7 @@ class CheckedNumbers(Arithmetic):
             yield begun
 
 
-def _inward(end: Number, side: int) -> Number:
+def _inward(end: Operand, side: int) -> Operand:
     """Side 1 is a low end, which is rounded up, and side 0 a high one."""
     if type(end := number(end)) is float:
         return end

@@ -15,7 +15,7 @@ from verify.arithmetic.complexes import Complex
 from verify.arithmetic.judgement import current
 from verify.arithmetic.libraries import Crossing
 from verify.arithmetic.numbers import Exact, beyond, number, real
-from verify.base.numbers import Array, Number
+from verify.base.numbers import Array, Operand
 from verify.base.work import spend
 
 GROWING = {  # These are given Python's whole numbers, since 64 bits may not hold their results.
@@ -225,7 +225,7 @@ def _linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype
     return points if dtype is None or _is_float_type(dtype) else (points // 1).astype(dtype)
 
 
-def _steps(start: Number, step: Number, count: int) -> Array:
+def _steps(start: Operand, step: Operand, count: int) -> Array:
     spend(4 * count)
     return np.array([start + i * step for i in range(count)], dtype=object)
 

@@ -7,17 +7,17 @@ from typing import Any
 
 from verify.arithmetic.functions import hypot
 from verify.arithmetic.numbers import SCALARS, number
-from verify.base.numbers import Number
+from verify.base.numbers import Operand
 
 
 @dataclass(frozen=True, eq=False)
 class Complex:
     """They are ordered as NumPy's are: by their real parts, and then by their imaginary ones."""
 
-    real: Number
-    imag: Number
+    real: Operand
+    imag: Operand
 
-    def __abs__(self) -> Number:
+    def __abs__(self) -> Operand:
         return hypot(self.real, self.imag)
 
     def conjugate(self) -> Complex:

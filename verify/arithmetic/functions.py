@@ -21,7 +21,7 @@ from verify.arithmetic.numbers import (
     subtract,
     through_balls,
 )
-from verify.base.numbers import Number
+from verify.base.numbers import Operand
 from verify.base.work import spend
 
 INF = math.inf
@@ -34,7 +34,7 @@ SMOOTH: dict[str, tuple] = {  # FLINT's, with the ends of each domain and whethe
 
 
 def _smooth(name: str, low: float = -INF, high: float = INF, is_open: bool = False) -> Any:
-    def function(x: Any) -> Number:
+    def function(x: Any) -> Operand:
         if type(x := real(x)) is float:
             return number(getattr(math, name)(x))
         if x < low or x > high or (is_open and x in (low, high)):
@@ -48,7 +48,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {name: _smooth(name, *domain) for nam
 exp, _ln, _log1p = FUNCTIONS["exp"], FUNCTIONS["log"], FUNCTIONS["log1p"]
 
 
-def log(x: Any, base: Any = None) -> Number:
+def log(x: Any, base: Any = None) -> Operand:
     """It is exact where x is a whole power of the base."""
     if base is None:
         return _ln(x)
@@ -59,17 +59,17 @@ def log(x: Any, base: Any = None) -> Number:
     return found
 
 
-def sqrt(x: Any) -> Number:
+def sqrt(x: Any) -> Operand:
     if (x := real(x)) == -INF:
         raise ValueError("the square root of −∞ is undefined")
     return power(x, Exact(1, 2))
 
 
-def cbrt(x: Any) -> Number:
+def cbrt(x: Any) -> Operand:
     return power(x, Exact(1, 3)) if number(x) >= 0 else -power(-number(x), Exact(1, 3))
 
 
-def real_power(x: Any, y: Any) -> Number:
+def real_power(x: Any, y: Any) -> Operand:
     if number(y) < 0 and number(x) == 0:
         raise ValueError(f"0 to the power {y} is undefined")
     return power(real(x), y)
@@ -82,11 +82,11 @@ def total(terms: Iterable[Any], start: Any = 0, plus: Callable[[Any, Any], Any] 
     return start
 
 
-def hypot(*sides: Any) -> Number:
+def hypot(*sides: Any) -> Operand:
     return sqrt(total(multiply(side, side) for side in sides))
 
 
-def log_add_exp(x: Any, y: Any) -> Number:
+def log_add_exp(x: Any, y: Any) -> Operand:
     low, high = sorted(map(real, (x, y)), key=nearby)
     return high if low == -INF or high == INF else add(high, _log1p(exp(subtract(low, high))))
 

@@ -14,15 +14,15 @@ from verify.arithmetic.complexes import Complex
 from verify.arithmetic.functions import log, sqrt
 from verify.arithmetic.judgement import current
 from verify.arithmetic.numbers import Ball, Exact, Unresolved, from_arb, to_arb
-from verify.base.numbers import Array, Number
+from verify.base.numbers import Array, Operand
 from verify.base.work import spend
 
 MOST_SWEEPS = 30  # of Jacobi's method, which doubles its digits with each
 
 
 class SlogdetResult(NamedTuple):
-    sign: Number
-    logabsdet: Number
+    sign: Operand
+    logabsdet: Operand
 
 
 def solve(a: Any, b: Any) -> Array:
@@ -57,7 +57,7 @@ def matrix_power(a: Any, n: int) -> Array:
     return real_array(np.linalg.matrix_power(inv(a) if n < 0 else _square(a), abs(n)))
 
 
-def det(a: Any) -> Number:
+def det(a: Any) -> Operand:
     return _from_flint(_in_flint(_square(a))[0].det())
 
 
@@ -165,7 +165,7 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
     return values[0 if ord > 0 else -1] if abs(ord) == 2 else values.max() if ord > 0 else values.min()
 
 
-def cond(x: Any, p: Any = None) -> Number:
+def cond(x: Any, p: Any = None) -> Operand:
     if p in (None, 2):
         return UFUNCS["divide"](*svdvals(x)[[0, -1]])
     return norm(x, p) * norm(inv(x), p)
@@ -203,7 +203,7 @@ def _in_flint(*matrices: Array) -> list[Any]:
     return [fmpq_mat(*A.shape, [fmpq(x.numerator, x.denominator) for x in A.flat]) for A in matrices]
 
 
-def _from_flint(x: Any) -> Number:
+def _from_flint(x: Any) -> Operand:
     return from_arb(x) if isinstance(x, arb) else Exact(int(x.p), int(x.q))
 
 

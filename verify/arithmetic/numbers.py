@@ -19,7 +19,7 @@ import numpy as np
 from flint import arb, fmpq, fmpz
 
 from verify.arithmetic.judgement import TOP_BITS, active, current, judging
-from verify.base.numbers import Number, bits, to_float
+from verify.base.numbers import Operand, bits, to_float
 from verify.base.reaching import package_of
 from verify.base.user_code import is_users_frame, place_of
 from verify.base.work import spend
@@ -77,10 +77,10 @@ class Checked:
         value = self.approximately() if 1e-300 < abs(nearby(self)) < 1e300 else in_decimal(self)
         return format(value or 0.0, spec)
 
-    def __neg__(self) -> Number:
+    def __neg__(self) -> Operand:
         return subtract(0, self)
 
-    def __pos__(self) -> Number:
+    def __pos__(self) -> Operand:
         return self
 
     def is_integer(self) -> bool:
@@ -123,7 +123,7 @@ class Ball(Checked):
     def conjugate(self) -> Ball:
         return self
 
-    def __abs__(self) -> Number:
+    def __abs__(self) -> Operand:
         return -self if self.arb.mid() < 0 else self
 
     def __bool__(self) -> bool:
@@ -142,7 +142,7 @@ class Ball(Checked):
 
     __int__ = __trunc__
 
-    def __round__(self, digits: int | None = None) -> Number:
+    def __round__(self, digits: int | None = None) -> Operand:
         if digits is not None:
             return divide(round(multiply(self, unit := power(10, digits))), unit)
         below = math.floor(twice := multiply(2, self))
@@ -198,7 +198,7 @@ def meant(x: float, digits: int = 12) -> Exact | None:
     return Exact(simple) if float(simple) == x and abs(simple.numerator) < 10**7 else None
 
 
-def _of_float(x: float) -> Number:
+def _of_float(x: float) -> Operand:
     if not math.isfinite(x):
         return x
     if (simple := meant(x)) is not None:
@@ -214,7 +214,7 @@ def around(x: float, share: float = LAST_PLACES) -> Ball:
     return Ball(arb(x, abs(x) * share + 2e-323))
 
 
-def to_arb(x: Number) -> arb:
+def to_arb(x: Operand) -> arb:
     if type(x) is Ball:
         return x.arb
     if abs(x.numerator.bit_length() - x.denominator.bit_length()) > EXTREME:
@@ -222,7 +222,7 @@ def to_arb(x: Number) -> arb:
     return arb(x) if type(x) is int else arb(fmpq(x.numerator, x.denominator))
 
 
-def from_arb(x: arb) -> Number:
+def from_arb(x: arb) -> Operand:
     if not x.is_finite():
         raise Unresolved
     if x.is_exact() and abs(x.man_exp()[1]) < LONGEST:
@@ -233,17 +233,17 @@ def from_arb(x: arb) -> Number:
     return Ball(x)
 
 
-def middle(x: Number) -> Fraction:
+def middle(x: Operand) -> Fraction:
     """A plain fraction: the number itself, or the centre of its ball."""
     return _dyadic(x.arb.mid()) if type(x) is Ball else Fraction(x)
 
 
-def central(x: Number) -> Number:
+def central(x: Operand) -> Operand:
     """Its centre, with no radius, for a rough ratio. A ball that holds 0 gives 0."""
     return x if type(x) is not Ball else Exact(0) if x.arb.contains(0) else Ball(x.arb.mid())
 
 
-def ends(x: Number) -> tuple[Number, Number]:
+def ends(x: Operand) -> tuple[Operand, Operand]:
     """Two plain fractions between which it surely lies."""
     if type(x) is not Ball:
         return x, x
@@ -251,7 +251,7 @@ def ends(x: Number) -> tuple[Number, Number]:
     return centre - radius, centre + radius
 
 
-def nearby(x: Number) -> float:
+def nearby(x: Operand) -> float:
     """A float of its sign, which is 0 or infinite only if the number is."""
     if type(x) is float:
         return x
@@ -260,7 +260,7 @@ def nearby(x: Number) -> float:
     return size if centre > 0 else -size if centre < 0 else 0.0
 
 
-def in_decimal(x: Number, digits: int = 20, rounding: str | None = None) -> Decimal:
+def in_decimal(x: Operand, digits: int = 20, rounding: str | None = None) -> Decimal:
     """The number, or the centre of its ball, however far beyond the floats that is."""
     context = Context(digits, rounding, MIN_EMIN, MAX_EMAX, traps=[])
     if type(x) is Ball:
@@ -279,7 +279,7 @@ def _rebuilt(centre: tuple[int, int], radius: tuple[int, int]) -> Ball:
     return Ball(arb(centre, radius))
 
 
-def compare(a: Number, b: Number) -> int:
+def compare(a: Operand, b: Operand) -> int:
     """The sign of a − b, for finite numbers. What a ball cannot decide is recorded, and mostly is a tie.
 
     It is a tie if the centres agree to half of the bits. Otherwise the centres decide, unless the pass is
@@ -305,12 +305,12 @@ def compare(a: Number, b: Number) -> int:
     return (lean > 0) - (lean < 0)
 
 
-def _operation(name: str) -> Callable[[Any, Any], Number]:
+def _operation(name: str) -> Callable[[Any, Any], Operand]:
     """``add``, ``sub``, ``mul`` or ``truediv``, of any two single numbers."""
     plain, on_fractions = getattr(operator, name), getattr(Fraction, f"__{name}__")
     reflected = getattr(Fraction, f"__r{name}__")
 
-    def operate(a: Any, b: Any) -> Number:
+    def operate(a: Any, b: Any) -> Operand:
         a, b = number(a), number(b)
         if type(a) is float or type(b) is float:
             return beyond(plain, a, b)
@@ -333,7 +333,7 @@ def _operation(name: str) -> Callable[[Any, Any], Number]:
 add, subtract, multiply, _quotient = map(_operation, ("add", "sub", "mul", "truediv"))
 
 
-def _kept(fresh: Fraction) -> Number:
+def _kept(fresh: Fraction) -> Operand:
     """A fraction that nobody else holds, as a checked number."""
     if (length := bits(fresh)) > 1000:
         spend((length / 1000) ** 1.7)
@@ -343,7 +343,7 @@ def _kept(fresh: Fraction) -> Number:
     return fresh
 
 
-def beyond(function: Callable[..., Any], *args: Number) -> Number:
+def beyond(function: Callable[..., Any], *args: Operand) -> Operand:
     """What NumPy's floats make of an infinity, a NaN or an argument at which the function is undefined."""
     with np.errstate(all="ignore"):
         result = function(*(np.float64(nearby(x)) for x in args))
@@ -351,7 +351,7 @@ def beyond(function: Callable[..., Any], *args: Number) -> Number:
     return number(result)
 
 
-def divide(a: Any, b: Any) -> Number:
+def divide(a: Any, b: Any) -> Operand:
     if (b := number(b)) != 0:
         return _quotient(a, b)
     judgement = current()
@@ -361,18 +361,18 @@ def divide(a: Any, b: Any) -> Number:
     raise ZeroDivisionError("division by zero")
 
 
-def floor_divide(a: Any, b: Any) -> Number:
+def floor_divide(a: Any, b: Any) -> Operand:
     a, b = number(a), number(b)
     if type(a) is float or type(b) is float:
         return beyond(np.floor_divide, a, b)
     return a // b if isinstance(a, int) and isinstance(b, int) else Exact(math.floor(divide(a, b)))
 
 
-def remainder(a: Any, b: Any) -> Number:
+def remainder(a: Any, b: Any) -> Operand:
     return subtract(a, multiply(b, floor_divide(a, b)))
 
 
-def power(x: Any, y: Any) -> Number:
+def power(x: Any, y: Any) -> Operand:
     x, y = number(x), number(y)
     if type(x) is float or type(y) is float:
         return beyond(np.power, x, y)
@@ -390,7 +390,7 @@ def power(x: Any, y: Any) -> Number:
     return through_balls(lambda x, y: _ball_power(x, y, is_whole), x, y)
 
 
-def _rational_power(x: Any, y: Any) -> Number:
+def _rational_power(x: Any, y: Any) -> Operand:
     """None if it is irrational, or would be too long."""
     length = abs(y.numerator) * (bits(x) - 1) // y.denominator
     if isinstance(x, int) and isinstance(y, int) and y > 0 and length <= LONGEST_WHOLE:
@@ -417,7 +417,7 @@ def _ball_power(x: arb, y: arb, is_whole: bool) -> arb:
     return most.union(-most if is_whole else arb(0))
 
 
-def through_balls(function: Callable[..., arb], *args: Number) -> Number:
+def through_balls(function: Callable[..., arb], *args: Operand) -> Operand:
     """A function of FLINT's. A long fraction is given further bits, so that none of it is lost."""
     judgement = current()
     length = max(bits(x) if type(x) is not Ball else 0 for x in args)
@@ -440,7 +440,7 @@ def _method(operate: Callable[..., Any], plain: Callable[..., Any], reflected: b
 
 
 def _ordering(holds: Callable[..., bool]) -> Any:
-    def ordered(a: Number, b: Any) -> bool:
+    def ordered(a: Operand, b: Any) -> bool:
         return holds(0.0, b) if type(b := number(b)) is float else holds(compare(a, b), 0)
 
     return _method(ordered, holds)

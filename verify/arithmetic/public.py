@@ -14,13 +14,13 @@ import numpy as np
 from verify.arithmetic import functions
 from verify.arithmetic.arithmetics import searching
 from verify.arithmetic.judgement import active
-from verify.base.numbers import Number
+from verify.base.numbers import Operand
 from verify.base.work import spend
 
 
-def _entry_by_entry(function: Callable[..., Number]) -> Callable[..., Number]:
+def _entry_by_entry(function: Callable[..., Operand]) -> Callable[..., Operand]:
     @wraps(function)
-    def on_arrays(*args: Any, **named: Any) -> Number:
+    def on_arrays(*args: Any, **named: Any) -> Operand:
         if any(isinstance(x, np.ndarray) for x in args):
             spend(2 * max(map(np.size, args)))
             return np.array(np.asarray(np.frompyfunc(function, len(args), 1)(*args)).tolist())
@@ -29,12 +29,12 @@ def _entry_by_entry(function: Callable[..., Number]) -> Callable[..., Number]:
     return on_arrays
 
 
-def _in_floats(*args: Number) -> bool:
+def _in_floats(*args: Operand) -> bool:
     return not active.get() and (searching.get() or any(isinstance(x, float) for x in args))
 
 
 @_entry_by_entry
-def log(x: Number) -> Number:
+def log(x: Operand) -> Operand:
     """The natural logarithm."""
     if x <= 0:
         raise ValueError(f"the logarithm of {x} is undefined")
@@ -42,7 +42,7 @@ def log(x: Number) -> Number:
 
 
 @_entry_by_entry
-def sqrt(x: Number) -> Number:
+def sqrt(x: Operand) -> Operand:
     if not _in_floats(x):
         return functions.sqrt(x)
     if x < 0:
@@ -51,12 +51,12 @@ def sqrt(x: Number) -> Number:
 
 
 @_entry_by_entry
-def exp(x: Number) -> Number:
+def exp(x: Operand) -> Operand:
     return math.exp(x) if _in_floats(x) else functions.exp(x)
 
 
 @_entry_by_entry
-def power(x: Number, y: Number) -> Number:
+def power(x: Operand, y: Operand) -> Operand:
     if not _in_floats(x, y):
         return functions.real_power(x, y)
     if (x < 0 and y != int(y)) or (x == 0 and y < 0):

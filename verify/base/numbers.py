@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 from verify.base.errors import InputError
 
 Array: TypeAlias = NDArray[Any]
-Number: TypeAlias = Any  # a float or, while a case is judged, a checked number
+# A float or, while a case is judged, a checked number. Code is typed for floats, as it must work on both.
+Number: TypeAlias = float
+Operand: TypeAlias = Any  # for the code that tells fractions, balls and floats apart
 
 FRACTION = re.compile(r"-?[0-9]{1,4200}(/[1-9][0-9]{0,4199})?")
 
 
-def rational(x: Number) -> Fraction:
+def rational(x: Operand) -> Operand:
     """The fraction that a float was most likely meant to be: 1/3, 19/20, or its 15 leading digits."""
     if isinstance(x, Fraction):
         return x
@@ -35,7 +37,7 @@ def _meant(x: float) -> Fraction:
     return Fraction(Decimal(f"{x:.15g}"))
 
 
-def read_fraction(text: Any) -> Fraction:
+def read_fraction(text: Any) -> Operand:
     """A stored number."""
     if not (isinstance(text, str) and FRACTION.fullmatch(text)):
         raise InputError(f'a stored number must be a fraction such as "1/3", not {text!r:.40}')
@@ -66,7 +68,7 @@ def bits(x: int | Fraction) -> int:
     return max(x.numerator.bit_length(), x.denominator.bit_length())
 
 
-def to_float(x: Number) -> float:
+def to_float(x: Operand) -> float:
     """A number too large for a float becomes infinite."""
     try:
         return float(x)

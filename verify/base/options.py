@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Any
 
 from verify.base.errors import InputError
-from verify.base.numbers import Number, rational
+from verify.base.numbers import Operand, rational
 
 
-def whole(name: str, value: Number, most: int, least: int = 1) -> int | None:
+def whole(name: str, value: Operand, most: int, least: int = 1) -> int | None:
     """A whole number in range, which may be given as 1e6; or None."""
     if value is None:
         return None
@@ -18,7 +18,7 @@ def whole(name: str, value: Number, most: int, least: int = 1) -> int | None:
     return int(Fraction(str(value)) if isinstance(value, float) else value)
 
 
-def between(name: str, value: Number, default: Fraction, below: float = math.inf) -> Fraction:
+def between(name: str, value: Operand, default: Operand, below: float = math.inf) -> Operand:
     """A number strictly between 0 and ``below``, as a fraction."""
     if value is None:
         return default

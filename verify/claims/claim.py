@@ -26,7 +26,7 @@ NO_PAPER = Paper("")
 class Certificate:
     """A lower bound on the chance that a claim fails on a case, derived with no simulation."""
 
-    failure_probability: Number
+    failure_probability: Number | Fraction
     argument: Sequence[str]
 
 

@@ -139,7 +139,7 @@ def at_most(
     if len(chosen) == 0:
         return Comparison("trivial", gap=gap)
 
-    def result(state: Any, i: int, *ends: Number, **more: Any) -> Comparison:
+    def result(state: Any, i: int, *ends: Any, **more: Any) -> Comparison:
         place = ", ".join(filter(None, [where, _entry(chosen[i], mask.shape, checking)]))
         return Comparison(state, *ends, place, ceiling=ceiling, **more)  # type: ignore[call-arg, misc]
 

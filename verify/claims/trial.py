@@ -54,7 +54,7 @@ def _one_pass(attempt: Attempt, judgement: Judgement) -> Outcome:
 
 
 def _summed_up(
-    attempt: Attempt, comparisons: list[Comparison], allowed: Number, met: int, late: str
+    attempt: Attempt, comparisons: list[Comparison], allowed: Number | None, met: int, late: str
 ) -> Outcome:
     if violated := [c for c in comparisons if c.state == "violated"]:
         widest = max(violated, key=lambda c: c.excess)

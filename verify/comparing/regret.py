@@ -21,7 +21,7 @@ BOUND = "bound"  # in place of an agent's name
 BEYOND = 100  # the factor by which a bound is drawn further than the longest run
 
 
-class Row(NamedTuple):
+class Regret(NamedTuple):
     mdp: str
     horizon: int
     agent: str
@@ -35,7 +35,7 @@ def measure_regret(
     bound: Callable[[Any], float],
     workers: Workers,
     seed: int,
-) -> list[Row]:
+) -> list[Regret]:
     """An agent is told T, so each point is a run of its own."""
     names = {agent: load_agent(agent).name for agent in agents}
     tasks = [
@@ -46,17 +46,19 @@ def measure_regret(
     ]
     regrets = workers.map(_regret, [(*task, seed) for task in tasks], "Running")
     rows = [
-        Row(mdp, H, names[agent], T, regret)
+        Regret(mdp, H, names[agent], T, regret)
         for (mdp, H, agent, T), regret in zip(tasks, regrets, strict=True)
     ]
     for mdp, H in mdps.items():
         episodic = with_horizon(load_mdp(mdp, episodes="absorb"), H)
         for T in _lengths(H, BEYOND * max(agents.values())):
-            rows.append(Row(mdp, H, BOUND, T, float(bound(configure_episodes(episodic, T, None, NO_PAPER)))))
+            rows.append(
+                Regret(mdp, H, BOUND, T, float(bound(configure_episodes(episodic, T, None, NO_PAPER))))
+            )
     return rows
 
 
-def draw_regret(drawing: Figure, rows: list[Row], label: str) -> None:
+def draw_regret(drawing: Figure, rows: list[Regret], label: str) -> None:
     cases = list(dict.fromkeys((row.mdp, row.horizon) for row in rows))
     panels = drawing.subplots(1, len(cases), sharey=True, squeeze=False)[0]
     for axes, (mdp, H) in zip(panels, cases, strict=True):
@@ -66,7 +68,7 @@ def draw_regret(drawing: Figure, rows: list[Row], label: str) -> None:
     drawing.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, fontsize=8)
 
 
-def _panel(axes: Axes, rows: list[Row], label: str) -> None:
+def _panel(axes: Axes, rows: list[Regret], label: str) -> None:
     T, bound = zip(*((row.T, row.regret) for row in rows if row.agent == BOUND), strict=True)
     axes.plot(T, bound, color="k", label=literal(label))
     axes.plot(T, T, color="0.5", linestyle=":", label="T, which no regret can pass")

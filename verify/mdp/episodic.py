@@ -143,7 +143,7 @@ def with_horizon(mdp: MDP, horizon: int) -> EpisodicMDP:
     return EpisodicMDP(mapped, horizon, unit)
 
 
-def usual_episodes(horizon: Number) -> Episodes:
+def usual_episodes(horizon: int | None) -> Episodes:
     """With a horizon a terminal state absorbs, and otherwise the episode restarts."""
     return "restart" if horizon is None else "absorb"
 

@@ -12,15 +12,15 @@ from numba import njit
 from verify.base.compiled import compiled
 from verify.base.numbers import Array
 from verify.base.work import spend
+from verify.planning.bellman import Bellman
 from verify.planning.linear import correction
-from verify.planning.problem import Problem
 
 EPS = 2.0**-52
 TINY = 2.0**-1022  # below this, rounding errors are no longer relative
 HASTY_ROUNDS = 10  # these solve roughly, which is nearly always enough; later rounds are sure to converge
 
 
-def optimum(problem: Problem, guess: Array | None, tolerance: float) -> tuple[Array, Array, float]:
+def optimum(problem: Bellman, guess: Array | None, tolerance: float) -> tuple[Array, Array, float]:
     """Each state's value, each row's value, and a bound on the error of the first."""
     spend(70 + len(problem.succ) / 8 + len(problem.rows) * 3)
     N = len(problem.rows) - 1

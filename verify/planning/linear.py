@@ -9,13 +9,13 @@ from numba import njit
 
 from verify.base.compiled import compiled
 from verify.base.numbers import Array
-from verify.planning.problem import Problem
+from verify.planning.bellman import Bellman
 
 SMALL = 100  # states
 DIRECTIONS = 30  # kept by the iteration before it restarts
 
 
-def correction(problem: Problem, policy: Array, r: Array, slack: float) -> Array:
+def correction(problem: Bellman, policy: Array, r: Array, slack: float) -> Array:
     """A d that leaves at most about ``slack`` in each entry of r."""
     _, edges, succ, prob, _, gamma = problem
     if len(r) <= SMALL:

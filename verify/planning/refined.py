@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from verify.base.kernel import Kernel
-from verify.base.numbers import Array
+from verify.base.numbers import Array, Operand
 from verify.planning.values import solve
 
 _exactly: Any = np.frompyfunc(Fraction, 1, 1)
 
 
-def refined(P: Kernel, reward: Array, gamma: Fraction, tolerance: float) -> tuple[Array, Array]:
+def refined(P: Kernel, reward: Array, gamma: Operand, tolerance: float) -> tuple[Array, Array]:
     """V within ``tolerance`` of V*, and (N, K) advantages, for a float kernel and a reward on each edge.
 
     It raises FloatingPointError if γ is so near 1 that the corrections do not shrink.

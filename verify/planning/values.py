@@ -11,7 +11,7 @@ from verify.base.kernel import Kernel
 from verify.base.numbers import Array, Number
 from verify.base.work import charges_itself
 from verify.planning import checked, floats, horizon
-from verify.planning.problem import Problem
+from verify.planning.bellman import Bellman
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Solution:
 class Planner(NamedTuple):
     """How one arithmetic answers them."""
 
-    optimum: Callable[[Problem, Array | None, float], tuple[Array, Array, Number]]
+    optimum: Callable[[Bellman, Array | None, float], tuple[Array, Array, Number]]
     backups: Callable[..., None]
     mix: Any
 
@@ -42,7 +42,7 @@ def solve(
     """The optimal values, within ``tolerance`` or as near as rounding allows. ``guess`` is a warm start."""
     P, arithmetic = with_arithmetic(P)
     R, gamma = _by_pair(P, R), arithmetic.number(gamma)
-    problem = Problem(np.arange(0, R.size + 1, P.K), P.offsets, P.succ, P.prob, R.ravel(), gamma)
+    problem = Bellman(np.arange(0, R.size + 1, P.K), P.offsets, P.succ, P.prob, R.ravel(), gamma)
     V, Q, error = _optimum(problem, guess, tolerance)
     return Solution(V, Q.reshape(-1, P.K), error)
 
@@ -51,7 +51,7 @@ def solve(
 def evaluate(P: Kernel, R: Array, gamma: Number, policy: Array, *, stop: Array | None = None) -> Array:
     """(N,) a policy's values. A pair in the (N, K) mask ``stop`` is worth its reward alone."""
     edges, succ, prob, reward, gamma = _chain(P, R[None], gamma, policy, stop)
-    return _optimum(Problem(np.arange(len(edges)), edges, succ, prob, reward[:, 0].copy(), gamma))[0][:-1]
+    return _optimum(Bellman(np.arange(len(edges)), edges, succ, prob, reward[:, 0].copy(), gamma))[0][:-1]
 
 
 def truncated(
@@ -89,7 +89,7 @@ def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:
     rows = np.searchsorted(possible, P.offsets[:: P.K])
     sure = np.ones(len(possible), dtype=P.prob.dtype)
     reward = R.ravel()[P.pair[possible]]
-    V, _, _ = _optimum(Problem(rows, np.arange(len(sure) + 1), P.succ[possible], sure, reward, gamma))
+    V, _, _ = _optimum(Bellman(rows, np.arange(len(sure) + 1), P.succ[possible], sure, reward, gamma))
     return max(V.tolist())
 
 
@@ -120,7 +120,7 @@ def _chain(
 
 
 def _optimum(
-    problem: Problem, guess: Array | None = None, tolerance: float = 0.0
+    problem: Bellman, guess: Array | None = None, tolerance: float = 0.0
 ) -> tuple[Array, Array, Number]:
     """Each state's value, each row's value, and a bound on the error of the first."""
     if not 0 <= problem.gamma < 1:

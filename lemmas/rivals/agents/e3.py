@@ -19,7 +19,7 @@ def theta(s: Setting) -> Number:
 
 
 class E3(Agent):
-    def __init__(self, setting: Setting, threshold: Number = None, rounds: int = 16) -> None:
+    def __init__(self, setting: Setting, threshold: Number | None = None, rounds: int = 16) -> None:
         super().__init__(setting)
         self.threshold = theta(setting) if threshold is None else at_least(0, threshold=threshold)
         if at_least(1, rounds=rounds) != int(rounds):

@@ -10,7 +10,7 @@ from lemmas.mormax.agent import Mormax
 from lemmas.mormax.examples import RARE_STATE, TIGHT_CYCLE
 from verify.audits.confirm import certify
 from verify.audits.loading import load_claims
-from verify.runs import start
+from verify.runs.traced import launch
 
 CLAIMS = {claim.id: claim for claim in load_claims("lemmas.mormax")}
 
@@ -23,7 +23,7 @@ def rare(c, epsilon=1e-6, **parameters):
 
 @pytest.mark.parametrize("claim", [CLAIMS["theorem-1"], CLAIMS["lemma-3"]])
 def test_it_certifies_with_no_simulation(claim, monkeypatch):
-    monkeypatch.delattr(start, "Driver")
+    monkeypatch.delattr(launch, "Driver")
     found = certify(claim, RARE_STATE)
     assert "fails with probability at least 0.9999" in found.text
     assert verify.replay(found.witness).confirmed

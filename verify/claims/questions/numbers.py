@@ -9,7 +9,7 @@ from typing import Any
 
 from verify.arithmetic.arithmetics import CHECKED, Arithmetic
 from verify.arithmetic.numbers import middle
-from verify.base.numbers import Number, rational, read_fraction, to_float
+from verify.base.numbers import Number, Operand, rational, read_fraction, to_float
 from verify.claims.comparison import require
 from verify.claims.questions.question import OutOfRange, Question
 from verify.claims.questions.scales import HUGE, LARGEST, SMALLEST, log_uniform, rounder, step, tiny
@@ -44,7 +44,7 @@ class Real(Question):
             return self.low + width * (0.5 if kind < 0.2 else rng.random())
         return self._off(anchor, width * tiny(rng), rng)
 
-    def fit(self, answer: Any, earlier: Any, rng: Random) -> Number:
+    def fit(self, answer: Any, earlier: Any, rng: Random) -> Operand:
         """If the range has moved, the answer keeps its place in it."""
         if isinstance(answer, str):
             return read_fraction(answer)
@@ -190,7 +190,9 @@ class Integer(Question):
     def far(self, decades: int) -> Iterator[int]:
         low, high = self._ends
         return (
-            x for x in (min(10**decades, high), max(-(10**decades), low)) if abs(x - self._home) > LARGEST
+            int(x)
+            for x in (min(10**decades, high), max(-(10**decades), low))
+            if abs(x - self._home) > LARGEST
         )
 
     def _within(self, x: int) -> int:

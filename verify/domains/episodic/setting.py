@@ -28,14 +28,16 @@ class EpisodicSetting(HasConstants):
     paper: Paper = field(compare=False, repr=False)
 
 
-def horizon_for(mdp: MDP, given: Number) -> int:
+def horizon_for(mdp: MDP, given: int | None) -> int:
     """An MDP in stages needs none to be given."""
     if given is None and not mdp.earlier:
         raise InputError(f"{mdp.name} needs a horizon to be episodic, such as --horizon 10")
     return whole("horizon", given, LONGEST_HORIZON) or len(mdp.stages)
 
 
-def configure_episodes(mdp: EpisodicMDP, steps: Number, delta: Number, paper: Paper) -> EpisodicSetting:
+def configure_episodes(
+    mdp: EpisodicMDP, steps: int | None, delta: Number | None, paper: Paper
+) -> EpisodicSetting:
     H = mdp.horizon
     T = whole("steps", steps, STEP_LIMIT) or USUAL_EPISODES * H
     if T % H:

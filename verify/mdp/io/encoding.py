@@ -117,8 +117,8 @@ def _numbers(values: list[Any], exact: bool, what: str, most: float) -> Array:
     return numbers
 
 
-def _is_one(total: Number, exact: bool) -> Any:
-    return abs(total - 1) <= (0 if exact else FLOAT_TOLERANCE)
+def _is_one(total: Number | Array, exact: bool) -> Any:
+    return np.abs(total - 1) <= (0 if exact else FLOAT_TOLERANCE)
 
 
 def _require(condition: Any, why: str) -> None:

@@ -14,7 +14,7 @@ from verify.base.user_code import load_module
 from verify.mdp.build import Episodes, from_edges
 from verify.mdp.core import MDP
 from verify.mdp.io.seeding import seeded
-from verify.mdp.io.tables import ATTRIBUTES, Table, start_of, table_of
+from verify.mdp.io.tables import ATTRIBUTES, TransitionTable, start_of, table_of
 from verify.mdp.options import literal, written_options
 from verify.mdp.start import Start
 
@@ -103,7 +103,7 @@ def _layers(env: Any) -> list[Any]:
     return layers
 
 
-def _outermost_table(layers: list[Any], name: str) -> tuple[int, Table]:
+def _outermost_table(layers: list[Any], name: str) -> tuple[int, TransitionTable]:
     """The table and its layer. A wrapper that only passes on what is inside it has no table of its own."""
     for depth, layer in enumerate(layers):
         inside = layers[depth + 1 :]
@@ -119,7 +119,7 @@ def _outermost_table(layers: list[Any], name: str) -> tuple[int, Table]:
     )
 
 
-def _start(layers: list[Any], table: Table, name: str) -> tuple[Start, list[str]]:
+def _start(layers: list[Any], table: TransitionTable, name: str) -> tuple[Start, list[str]]:
     """The start and any note on it. A wrapper with as many states may leave it to what it wraps."""
     for layer in layers:
         if (law := start_of(layer, name)) is None:

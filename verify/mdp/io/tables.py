@@ -16,16 +16,16 @@ STARTS = ("initial_state_distrib", "initial_state_distribution", "initial_state_
 DRAWS = 1000  # of the first state, where only a method gives it
 
 
-class Table(NamedTuple):
+class TransitionTable(NamedTuple):
     states: int
     edges: Iterator[Edge]
     notes: tuple[str, ...] = ()
 
 
-def table_of(env: Any, name: str) -> Table | None:
+def table_of(env: Any, name: str) -> TransitionTable | None:
     P = getattr(env, "P", None)
     if isinstance(P, Mapping | list | tuple):
-        return Table(len(P), _listed_edges(P))
+        return TransitionTable(len(P), _listed_edges(P))
     if isinstance(P, np.ndarray) and hasattr(env, "R"):
         return _rlberry(env, name)
     if hasattr(env, "transition_matrix") and hasattr(env, "reward_matrix"):
@@ -56,7 +56,7 @@ def _only_start(env: Any, name: str) -> int:
     return first
 
 
-def _rlberry(env: Any, name: str) -> Table:
+def _rlberry(env: Any, name: str) -> TransitionTable:
     """P is (S, A, S) and R is (S, A). An episode ends on the step *from* a terminal state."""
     P, R = env.P, np.asarray(env.R)
     if P.ndim != 3 or P.shape != (*R.shape, len(P)):
@@ -65,10 +65,10 @@ def _rlberry(env: Any, name: str) -> Table:
             "pass them to from_arrays"
         )
     is_terminal = getattr(env, "is_terminal", lambda _: False)
-    return Table(len(P), _array_edges(P, R, lambda x, _: is_terminal(x)))
+    return TransitionTable(len(P), _array_edges(P, R, lambda x, _: is_terminal(x)))
 
 
-def _seals(env: Any, name: str) -> Table:
+def _seals(env: Any, name: str) -> TransitionTable:
     """An episode ends on the step *into* a terminal state. Before any step, the horizon ends none."""
     P, R = np.asarray(env.transition_matrix), np.asarray(env.reward_matrix)
     if P.ndim != 3 or P.shape[2] != len(P) or R.shape != P.shape[: R.ndim]:
@@ -82,7 +82,7 @@ def _seals(env: Any, name: str) -> Table:
     if hasattr(env, "observation_matrix"):
         notes.append("The agent sees the state, and not the environment's observation of it.")
     terminal = getattr(env, "terminal", lambda *_: False)
-    return Table(len(P), _array_edges(P, R, lambda _, y: terminal(y, 0)), tuple(notes))
+    return TransitionTable(len(P), _array_edges(P, R, lambda _, y: terminal(y, 0)), tuple(notes))
 
 
 def _array_edges(P: Array, R: Array, ends: Callable[[int, int], bool]) -> Iterator[Edge]:

@@ -23,7 +23,7 @@ from verify.agents.setting import NUMBERS, Setting
 from verify.arithmetic.numbers import Ball, middle
 from verify.base.errors import InputError
 from verify.base.files import FORMAT
-from verify.base.numbers import Array, Number
+from verify.base.numbers import Array, Operand
 from verify.base.ownership import require_replaceable, write_owned
 from verify.claims.built_in import built_in_paper, paper_modules
 from verify.claims.formats import upgraded
@@ -234,7 +234,7 @@ def _plain(value: Any) -> Any:
     return "{:x}/{:x}".format(*middle(value).as_integer_ratio())
 
 
-def _fraction(text: Any) -> Number:
+def _fraction(text: Any) -> Operand:
     return (
         Fraction(text) if type(text) is int else Fraction(*(int(part, 16) for part in str.split(text, "/")))
     )

@@ -45,7 +45,7 @@ def summary(run: Run) -> dict[str, Any]:
 
 def table(run: Run) -> list[dict[str, Any]]:
     offset = float(run.mdp.shift / (1 - run.setting.gamma))
-    updates = {update.t: update for update in run.updates}
+    updates: dict[float, Any] = {update.t: update for update in run.updates}
     rows = []
     for span in run.spans:
         update = updates.get(span.t + span.steps)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from verify.base.numbers import Array, Number
 
 
-class Problem(NamedTuple):
+class Bellman(NamedTuple):
     """V(x) = max over x's rows i of reward[i] + γ·Σ prob[e]·V(succ[e]), summed over i's edges e.
 
     States may own different numbers of rows, and a row may list a successor twice. Rows sum to 1.
