@@ -39,7 +39,9 @@ def is_false(id):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--groups", nargs="+", default=["development", "held_out", "episodic", "ordinary"])
+    parser.add_argument(
+        "--groups", nargs="+", default=["development", "held_out", "episodic", "ordinary", "rates"]
+    )
     parser.add_argument("--profile", default="quick")
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--side", choices=["both", "false", "true"], default="both")

@@ -65,7 +65,9 @@ def _details(entry: Entry, result: str) -> list[str]:
         "refuted": [entry.statement, *witnesses[:1]],
         "diverges": [entry.statement, entry.divergence.family if entry.divergence else ""],
         "inconclusive": [text for part in parts for text in (*part.doubts, part.doubted_case) if text],
-        "vacuous": [f"it needs {premise}" for part in parts for premise in part.unmet],
+        "vacuous": [
+            f"it needs {premise}" for part in parts for premise in [part.lacks, *part.unmet] if premise
+        ],
         "skipped": entry.skipped,
         "error": entry.errors[:1],
     }

@@ -28,6 +28,7 @@ CONTENTS = {
     "delta-budget": "Total failure chance",
     "near-optimality": "§3.4's conclusion",
     "sample-size": "Sample size m",
+    "bound-order": "The order of Theorem 1's bound",
     "lemma-2.tails": "Lemma 2, by exact tails",
     "lemma-2.adaptive": "Lemma 2 without its premise",
     "eq-3.histories": "Eq. 3, on every history",

@@ -31,8 +31,7 @@ def explicit_bound(s: Any) -> Number:
 def theorem_1(case: Case) -> Checks:
     r"""With probability $1 - \delta$, the regret is $O(\sqrt{H^4 SAT \iota})$, for $\iota = \ln(SAT/\delta)$.
 
-    A case counts only where the root is below T, so long horizons are out of reach. This is a weak check:
-    regret that is linear in T on every run within reach does not diverge. The explicit bound catches that.
+    A case counts only where the root is below T, so long horizons are out of reach.
     """
     s = case.setting
     require(leading_term(s) < s.T, "a bound below T, which no regret can pass")

@@ -120,14 +120,14 @@ def test_a_lost_power_of_the_horizon_diverges():
     assert divergence["variable"] == "horizon" and divergence["exponent"] == pytest.approx(0.5, abs=0.05)
 
 
-def test_regret_that_is_still_linear_does_not_diverge_even_with_no_ceiling():
+def test_regret_that_is_still_linear_neither_diverges_nor_holds():
     """With so large a bonus the agent takes all actions in turn, for as long as any run lasts."""
 
     @episodic(agent="ucb-h:c=1e6", up_to="constant", limits=["T"])
     def root(case):
         yield at_most(case.run.regret, sqrt(case.setting.T))
 
-    assert searched(root, effort=1).verdicts == {"c": "held"}
+    assert searched(root, effort=0.3).verdicts == {"c": "inconclusive"}
 
 
 @pytest.mark.slow

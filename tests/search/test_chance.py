@@ -67,7 +67,7 @@ def test_a_tiny_chance_is_refuted_by_one_sample_that_is_likelier():
 
     assert "at least 9.999e-11; it allows 1e-11" in plain(ten_heads, probability=lambda s: 1e-11)["texts"][0]
     entry = plain(ten_heads, probability=lambda s: 1e-9)
-    assert entry["verdict"] == "held" and "too few to test it" in entry["untested"][0]
+    assert entry["verdict"] == "held"
 
 
 def test_frequent_failures_on_a_named_case_are_never_held():

@@ -60,12 +60,7 @@ def slow_to_reach_its_bound(case):
     yield at_most(n, n + h * h)
 
 
-def only_at_the_ceiling(case):
-    n = case.real(1, math.inf)
-    yield at_most(n, sqrt(n) / 2, ceiling=n)
-
-
-@pytest.mark.parametrize("check", [large_constant, logarithms, slow_to_reach_its_bound, only_at_the_ceiling])
+@pytest.mark.parametrize("check", [large_constant, logarithms, slow_to_reach_its_bound])
 @pytest.mark.slow
 def test_what_is_no_lost_power_holds(check):
     assert plain(check, up_to="logs", effort=0.3)["verdict"] == "held"
@@ -112,12 +107,12 @@ def test_the_rate_of_theorem_1_lacks_a_power_of_epsilon():
     assert (found["variable"], found["exponent"]) == ("Vmax/ε", pytest.approx(1, abs=0.1))
 
 
-def test_a_bounded_variable_is_a_limit_only_if_it_is_named_and_held_says_so():
+def test_a_bounded_variable_is_a_limit_only_if_it_is_named():
     def check(case):
         error = case.real(0, 1)
-        yield at_most(sqrt(error), error + case.number(1) / 10**30)
+        yield at_most(sqrt(error), error)
 
     unnamed = plain(check, up_to="constant", effort=0.1)
-    assert unnamed["verdict"] == "held" and "Name it in limits=" in unnamed["untested"][0]
+    assert unnamed["verdict"] == "vacuous" and "limits=" in unnamed["parts"][0]["lacks"]
     named = plain(check, up_to="constant", limits=["error"], effort=0.1)
     assert named["divergence"]["exponent"] == pytest.approx(0.5, abs=0.01)

@@ -109,12 +109,15 @@ def test_effort_scales_the_work_and_a_claim_that_falls_takes_less():
     assert tried(0.5, 0.2) < tried(2, 0.2) / 20
 
 
+NEAR = "the search came within 0.25 of the bound, as measured ÷ claimed"
+
+
 @pytest.mark.parametrize(
     ("options", "bound", "slack"),
     [
         ({}, 1, "tight"),
-        ({}, 4, "the bound could be 0.25 times what it is"),
-        ({"constant": (16, 1 / 2)}, 4, "16 could be 1"),
+        ({}, 4, NEAR),
+        ({"constant": (16, 1 / 2)}, 4, f"{NEAR}, so these cases need only 1 in place of 16"),
     ],
 )
 def test_held_gives_the_closest_call_and_the_constant_that_would_do(options, bound, slack):

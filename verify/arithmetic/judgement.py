@@ -19,6 +19,7 @@ class Judgement:
     margin: int = 1  # it multiplies the error that is allowed for in a library's floats, and in unknown ones
     divides_by_zero: bool = False  # a single number does so as NumPy's do, to give infinity or NaN
 
+    is_far: bool = False  # numbers may be astronomical, so a floor or a ceiling may be a ball too
     # The rest is what the pass met.
     undecided: bool = False  # something that more bits may decide
     tied: bool = False  # a comparison that a ball could not decide

@@ -129,11 +129,15 @@ class Ball(Checked):
     def __bool__(self) -> bool:
         return compare(self, 0) != 0
 
-    def __floor__(self) -> int:
+    def __floor__(self) -> Operand:
+        if self._is_astronomical():
+            return Ball(self.arb.union(self.arb - 1))
         nearest = self._nearest_whole()
         return nearest - (compare(self, nearest) < 0)
 
-    def __ceil__(self) -> int:
+    def __ceil__(self) -> Operand:
+        if self._is_astronomical():
+            return Ball(self.arb.union(self.arb + 1))
         nearest = self._nearest_whole()
         return nearest + (compare(self, nearest) > 0)
 
@@ -147,6 +151,9 @@ class Ball(Checked):
             return divide(round(multiply(self, unit := power(10, digits))), unit)
         below = math.floor(twice := multiply(2, self))
         return round(Fraction(below, 2)) if compare(twice, below) == 0 else (below + 1) // 2
+
+    def _is_astronomical(self) -> bool:
+        return current().is_far and abs(self.arb) > 2**100
 
     def _nearest_whole(self) -> int:
         if not abs(self.arb) < arb(2) ** LONGEST_WHOLE:
@@ -249,6 +256,19 @@ def ends(x: Operand) -> tuple[Operand, Operand]:
         return x, x
     centre, radius = middle(x), _dyadic(x.arb.rad())
     return centre - radius, centre + radius
+
+
+def log_ratio(a: Operand, b: Operand) -> float:
+    """ln(a ÷ b), however far beyond the floats that ratio is. It is −∞ unless both are surely above 0."""
+    if float in (type(a), type(b)):
+        return -math.inf
+    a, b = to_arb(a), to_arb(b)
+    if a > 0 and b > 0:
+        found = a.log() - b.log()
+        current().vague |= not found.rad() < 1e-4 * (1 + abs(found.mid()))
+        return min(max(float(found), -1e300), 1e300)
+    current().vague |= current().is_far and not (a <= 0 or b <= 0)
+    return -math.inf
 
 
 def nearby(x: Operand) -> float:
@@ -365,7 +385,7 @@ def floor_divide(a: Any, b: Any) -> Operand:
     a, b = number(a), number(b)
     if type(a) is float or type(b) is float:
         return beyond(np.floor_divide, a, b)
-    return a // b if isinstance(a, int) and isinstance(b, int) else Exact(math.floor(divide(a, b)))
+    return a // b if isinstance(a, int) and isinstance(b, int) else real(math.floor(divide(a, b)))
 
 
 def remainder(a: Any, b: Any) -> Operand:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from verify.audits.explain import explain
 from verify.audits.records import Verdict
 from verify.audits.witness import MOST_RUNS, Raised, Refutation, Rejected, TooFewFailures, examine
+from verify.base.files import as_json
 from verify.base.work import SECOND, Meter, TooCostly
 from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
@@ -134,6 +135,7 @@ def _by_chance(tried: Attempt, outcome: Outcome, runs: float) -> Refutation:
         "exact": can_check and (checked.work <= CHEAP or state != "violated" or not tried.ran),
         "size": 10**5 + 20 * tried.runner.recorded,
     } | ({"ties": True} if outcome.is_blind else {})
+    evidence |= {"tilt": as_json(tried.scenario.steering())} if tried.scenario.is_weighted else {}
     asked = checked.attempt if state == "violated" else tried
     scenario = _as_stored(asked, exact=can_check)
     for_every = sum(not pick.question.is_chance for pick in asked.answers.made)

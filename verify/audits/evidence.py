@@ -19,7 +19,7 @@ from verify.domains import CRITERIA
 from verify.domains.mdps.scenario import MDPScenario
 from verify.mdp.core import MDP
 from verify.parallel.workers import Workers
-from verify.search.families import Divergence
+from verify.search.growth import Divergence
 from verify.search.search import Closest, Searched, search
 from verify.search.tally import Counts
 
@@ -55,6 +55,8 @@ class Evidence:
     divergence: Divergence | None = None
     errors: list[str] = field(default_factory=list)
     out_of_reach: list[str] = field(default_factory=list)
+    rate_is_tested: bool = False
+    unnamed: list[str] = field(default_factory=list)
 
     @property
     def seen(self) -> list[Observation]:
@@ -127,17 +129,49 @@ def _try_groups(
 ) -> None:
     tasks = [task for group in groups for task in plan.trials(group, profile)]
     results = iter(workers.map(plan.try_claims, tasks, "Running   ", keep=lambda r: _no_error(r.values())))
-    for group in groups:
-        by_key: dict[Key, list[Observation]] = defaultdict(list)
-        name = group.scenario.name if group.source == "user" else None
-        for seed in group.seeds:
-            for id, seen in next(results).items():
-                key = Key(id, group.variant, seen.regime, group.source, name)
-                if seen.state == "violated" and all(earlier.state != "violated" for earlier in by_key[key]):
-                    found[key].suspects.append(replace(group.scenario, seed=seed))
-                by_key[key].append(seen)
-        for key, sample in by_key.items():
-            found[key].samples.append(Sample(group.scenario, sample))
+    seen = [[next(results) for _ in group.seeds] for group in groups]
+    short = [(group, own) for group, own in zip(groups, seen, strict=True) if _needs_more_runs(group, own)]
+    more = [
+        (
+            claim,
+            replace(group.scenario, room=profile.size // 20),
+            len(own),
+            _work_for_an_example(claim, profile),
+        )
+        for group, own in short
+        for claim in group.claims
+    ]
+    for (group, own), further in zip(
+        short, workers.map(plan.further_runs, more, "Sampling  ", _no_error), strict=True
+    ):
+        own += [{group.claims[0].id: each} for each in further]
+    for group, own in zip(groups, seen, strict=True):
+        _file_runs(group, own, found)
+
+
+def _needs_more_runs(group: plan.Group, seen: list[dict[str, Observation]]) -> bool:
+    """One that has failed is tested on fresh seeds in any case."""
+    runs = [each for by_claim in seen for each in by_claim.values()]
+    if not group.is_own or group.claims[0].up_to or any(each.state == "violated" for each in runs):
+        return False
+    return any(each.has_chance and len(runs) * (each.allowed or 0) < plan.FAILURES for each in runs)
+
+
+def _work_for_an_example(claim: Claim, profile: plan.Profile) -> float:
+    return profile.search * (20 if claim.only_examples else 0.5)
+
+
+def _file_runs(group: plan.Group, seen: list[dict[str, Observation]], found: dict[Key, Evidence]) -> None:
+    by_key: dict[Key, list[Observation]] = defaultdict(list)
+    name = group.scenario.name if group.source == "user" else None
+    for i, by_claim in enumerate(seen):
+        for id, each in by_claim.items():
+            key = Key(id, group.variant, each.regime, group.source, name)
+            if each.state == "violated" and all(earlier.state != "violated" for earlier in by_key[key]):
+                found[key].suspects.append(plan.seeded(group.scenario, i))
+            by_key[key].append(each)
+    for key, sample in by_key.items():
+        found[key].samples.append(Sample(group.scenario, sample))
 
 
 def _search(tasks: list[plan.Search], workers: Workers, found: dict[Key, Evidence]) -> None:
@@ -161,6 +195,7 @@ def _file(space: Space, result: Searched, found: dict[Key, Evidence]) -> None:
 
     for regime, counts in tally.by_regime.items():
         under(regime).counts.append(counts)
+        under(regime).rate_is_tested |= result.rate_is_tested
     for suspect in result.suspects:
         under(suspect.seen.regime).suspects.append(suspect.scenario(claim))
         under(suspect.seen.regime).found.append(suspect.seen)
@@ -169,6 +204,7 @@ def _file(space: Space, result: Searched, found: dict[Key, Evidence]) -> None:
     if tally.by_regime or tally.skipped or tally.too_costly:
         first = under(next(iter(tally.by_regime), space.name or "any"))
         first.errors += tally.errors.values()
+        first.unnamed += result.unnamed
         first.closest += filter(None, [result.closest])
         first.out_of_reach += [*tally.skipped, *(["its cases cost too much"] if tally.too_costly else [])]
 

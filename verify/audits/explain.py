@@ -28,6 +28,8 @@ def _conclusion(refutation: Refutation) -> Iterator[str]:
         yield from refutation.outcome.provisos
     if refutation.failures is not None:
         yield f"That is the first of {refutation.failures:,} failures in {evidence['runs']:,} fresh runs."
+        if "tilt" in evidence:
+            yield "Chance was tilted toward failing, and each failure was weighed by its likelihood ratio."
         yield (
             "Each was judged in checked numbers."
             if evidence["exact"]

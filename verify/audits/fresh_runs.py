@@ -18,6 +18,7 @@ from verify.claims.trial import premises, trial
 from verify.domains import attempt
 from verify.domains.rounding import is_claims_own_rounding, needs_checking, recheck
 from verify.search.sequential import is_futile, least_chance, log_evidence
+from verify.search.weighing import Weights
 
 QUIET_RUNS = 1024  # a case with no failure in this many is given up, however few failures are allowed
 TOO_LARGE_RUNS = 3  # once this many have been too large for checked numbers, no more are tried in them
@@ -32,9 +33,12 @@ class FreshRuns:
     departure: float = 0.0  # the most of any run from the exact law
     first: tuple[Attempt, Outcome] | None = None  # the first failure
     error: str = ""  # a traceback, if the claim raised
+    weights: Weights | None = None  # if chance is tilted
 
     @property
     def refutes(self) -> bool:
+        if self.weights:
+            return self.weights.log_evidence() > -math.log(REFUTATION_ALPHA)
         evidence = (
             log_evidence(self.failures, self.runs, self.allowed + self.departure) if self.failures else 0
         )
@@ -43,15 +47,21 @@ class FreshRuns:
     @property
     def chance(self) -> float:
         """A lower bound on the chance of failure."""
+        if self.weights:
+            return self.allowed * self.weights.least_times(REFUTATION_ALPHA)
         return least_chance(self.failures, self.runs, REFUTATION_ALPHA) - self.departure
 
     @property
     def casts_doubt(self) -> bool:
+        if self.weights:
+            return self.weights.log_evidence() > -math.log(DOUBT_ALPHA)
         return lower_bound(self.failures + self.undecided, self.runs, DOUBT_ALPHA) > self.allowed
 
     def in_words(self) -> str:
         undecided = f", and {self.undecided:,} could not be judged" if self.undecided else ""
-        seen = f"{self.failures:,} of {self.runs:,} fresh runs failed{undecided}"
+        seen = f"{self.failures:,} of {self.runs:,} fresh runs failed{undecided}" + (
+            ", with chance tilted" if self.weights else ""
+        )
         if not self.casts_doubt:
             return f"{seen}, which does not show a chance above {self.allowed:.3g}"
         return (
@@ -67,7 +77,7 @@ def run_afresh(
 
     Otherwise it is only the narrow failures, and the first. If that one has a run, the run stays in floats.
     """
-    root, found = scenario.to_json(), FreshRuns()
+    root, found = scenario.to_json(), FreshRuns(weights=Weights() if scenario.is_weighted else None)
     root_seed, too_large, has_rounded = derived_seed(root), 0, False
     while found.runs < most and not found.refutes:
         seed = (
@@ -97,7 +107,11 @@ def run_afresh(
         if outcome.state == "violated":
             found.first = found.first or (fresh, outcome)
         seen = found.failures + found.undecided
-        if is_futile(seen, found.runs, found.allowed) or (not seen and found.runs >= QUIET_RUNS):
+        if found.weights:
+            found.weights.add(fresh, outcome.state == "violated", found.allowed)
+            if found.runs >= QUIET_RUNS and found.weights.mean <= 1:
+                break
+        elif is_futile(seen, found.runs, found.allowed) or (not seen and found.runs >= QUIET_RUNS):
             break
     return found
 

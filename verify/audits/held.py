@@ -1,15 +1,16 @@
 """What "held" says: where the claim was tried, how near it came to failing, and what could not be tested."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from verify.audits.evidence import Evidence
 from verify.audits.records import ClosestCall, Part
 from verify.base.text import listed, rounded_up, short
 from verify.claims.claim import Claim
-from verify.search.tally import widen
+from verify.search.tally import ENOUGH, widen
 
 TIGHT = 0.99
-RARE = 1e-3  # about the least failure probability that an audit's runs can measure
+NO_LIMIT = "a variable that goes to a limit, such as one that limits= names"
 
 
 def searched(evidence: Iterable[Evidence]) -> dict[str, list[float]]:
@@ -34,6 +35,7 @@ def closest_call(claim: Claim, parts: Sequence[Part], evidence: Iterable[Evidenc
 
 
 def _slack(claim: Claim, ratio: float) -> str:
+    """A ratio that was reached is a fact about the search, and says nothing of what the bound could be."""
     if claim.up_to:
         hidden = "constant" if claim.up_to == "constant" else "factor"
         return f"the hidden {hidden} is at least {short(ratio)}"
@@ -41,10 +43,27 @@ def _slack(claim: Claim, ratio: float) -> str:
         return "some runs failed, but on no case more often than is allowed"
     if ratio >= TIGHT:
         return "tight"
-    if claim.constant:
-        value, power = claim.constant
-        return f"{short(value)} could be {rounded_up(value * ratio ** (1 / power))}"
-    return f"the bound could be {rounded_up(ratio)} times what it is"
+    near = f"the search came within {rounded_up(ratio)} of the bound, as measured ÷ claimed"
+    if not claim.constant:
+        return near
+    value, power = claim.constant
+    needed = rounded_up(value * ratio ** (1 / power))
+    return f"{near}, so these cases need only {needed} in place of {short(value)}"
+
+
+def lack_of_power(claim: Claim, evidence: Evidence) -> str:
+    """What it would take for the claim to have been able to fail. It is empty if it was."""
+    if claim.up_to:
+        return "" if evidence.rate_is_tested else NO_LIMIT
+    runs = [seen.allowed or 0 for seen in evidence.seen if seen.has_chance and not seen.steered]
+    power = sum(runs) + sum(counts.power for counts in evidence.counts)
+    if power >= ENOUGH or not (runs or any(counts.has_chance for counts in evidence.counts)):
+        return ""
+    allowed = max((seen.allowed or 0 for seen in evidence.seen + evidence.kept), default=0)
+    if not allowed:  # It may never fail, so each run is a test.
+        return ""
+    needed = short(math.ceil(min(ENOUGH / allowed, 1e300)))
+    return f"at least {needed} runs, to test a failure probability of {short(allowed)}"
 
 
 def untested(claim: Claim, evidence: Sequence[Evidence]) -> list[str]:
@@ -56,13 +75,10 @@ def untested(claim: Claim, evidence: Sequence[Evidence]) -> list[str]:
             "A variable of the claim's own that has a bounded range was taken to no limit, so the hidden "
             "factor may depend on it. Name it in limits= to rule that out."
         )
-    allowed = [
-        seen.allowed for each in evidence for seen in each.seen + each.kept if seen.allowed is not None
-    ]
-    if min(allowed, default=1) < RARE:
-        notes.append(
-            f"Where the claim allows a failure probability below about {RARE:g}, runs are too few to test "
-            "it. They would show only failures that are far more frequent."
+    if ends := [end for each in evidence for end in each.unnamed]:
+        notes.insert(
+            0,
+            f"The ratio grows without bound as {listed(ends, 'or')}, which is no limit of the claim.",
         )
     if any(each.out_of_reach for each in evidence):
         notes.append("Some cases were left out, as too costly or as beyond what floats resolve.")

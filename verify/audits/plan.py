@@ -1,5 +1,6 @@
 """Which claims are tried on which cases, and how hard."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from verify.audits.loading import variants
 from verify.audits.losses import guarded
 from verify.base.seeds import derived_seed
-from verify.base.work import SECOND
+from verify.base.work import SECOND, Meter
 from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
 from verify.claims.domain import SharedRuns
@@ -22,6 +23,7 @@ from verify.mdp.core import MDP
 from verify.runs.runner import TRACE_SIZE
 
 RULES = ("ties", "learn_rewards", "reading")  # of the user's parameters, a claim's examples take only these
+FAILURES = 3  # An example gets the runs in which this many would fail, if it failed as often as is allowed.
 EDGES_A_SECOND = 10  # A claim is given one more second for this many edges, as it may loop over a long run.
 
 
@@ -57,6 +59,7 @@ class Group(NamedTuple):
     claims: list[Claim]
     seeds: list[int]
     pathwise: int  # how many of the seeds the pathwise claims see
+    is_own: bool = False  # the case is an example of the claim's
 
 
 def searches(claims: Sequence[Claim], base: MDPScenario, work: float, hints: bool) -> list[Search]:
@@ -86,7 +89,8 @@ def built_in_groups(claims: Sequence[Claim], base: MDPScenario, profile: Profile
     for claim in claims:
         for own in examples_of(claim):
             scenario = replace(own, seed=base.seed, engine=base.engine, parameters=rules | own.parameters)
-            yield _group("family", own.parameters.get("reading"), scenario, [claim], profile)
+            reading = own.parameters.get("reading")
+            yield _group("family", reading, scenario, [claim], profile)._replace(is_own=not reading)
             for name in () if "reading" in own.parameters else claim.readings:
                 other = scenario.with_parameters(**variants(claim.paper)[name])
                 yield _group("family", name, other, [claim], profile)
@@ -131,6 +135,27 @@ def try_claims(
             if (tried := domain_of(claim).attempt(claim, scenario, shared=shared)).suits():
                 seen[claim.id] = _observed(tried, checks_ties)
     return seen
+
+
+def further_runs(claim: Claim, scenario: Scenario, done: int, work: float) -> list[Observation]:
+    """An author's own example gets enough runs for its probability, as far as the work allows.
+
+    Their number is fixed after the first, so that they are a plain sample. Their seeds follow those ``done``.
+    """
+    seen: list[Observation] = []
+    with guarded(claim, work / SECOND):
+        wanted = done + 1
+        while done + len(seen) < wanted:
+            tried = domain_of(claim).attempt(claim, seeded(scenario, done + len(seen)))
+            with Meter(claim.check, math.inf) as meter:
+                seen.append(_observed(tried, checks_ties=False))
+            if len(seen) == 1 and seen[0].allowed:
+                wanted = int(min(FAILURES / seen[0].allowed, done + work / (meter.spent + 500)))
+    return seen
+
+
+def seeded(scenario: Scenario, i: int) -> Scenario:
+    return replace(scenario, seed=derived_seed(scenario.seed, i))
 
 
 def _observed(tried: Attempt, checks_ties: bool) -> Observation:

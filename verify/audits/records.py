@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from verify.search.families import Divergence
+from verify.search.growth import Divergence
 
 Verdict: TypeAlias = Literal["refuted", "diverges", "inconclusive", "held", "vacuous"]
 FALLEN = ("refuted", "diverges")
@@ -63,6 +63,7 @@ class Part(Struct):
     doubted_case: str  # in words, one with a violation that could not be confirmed
     witnesses: list[Exhibit]
     points: list[Point]
+    lacks: str = ""  # what it would take for cases on which the claim did not fail to be a test of it
 
     @property
     def failed_on(self) -> set[str]:

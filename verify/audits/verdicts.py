@@ -32,7 +32,7 @@ def entry(claim: Claim, name: str, place: int, found: dict[Key, Evidence], alpha
     keys = sorted(
         found, key=lambda key: (key.variant or "", regimes.index(key.regime), SOURCES.index(key.source))
     )
-    judged = [_part(key, found[key], alpha) for key in keys]
+    judged = [_part(claim, key, found[key], alpha) for key in keys]
     main = [part for part in judged if part.reading is None]
     seen = [s for key in keys for s in found[key].seen]
     errors = [s.reason for s in seen if s.state == "error"]
@@ -88,7 +88,7 @@ def bounds_needed(claim: Claim, evidence: Evidence) -> int:
     return len(evidence.samples) if claim.probability else 0
 
 
-def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
+def _part(claim: Claim, key: Key, evidence: Evidence, alpha: float) -> Part:
     seen, counts, confirmations = evidence.seen, evidence.counts, evidence.confirmations
     points = [point for sample in evidence.samples if (point := _named_point(sample, alpha))]
     doubts = list(dict.fromkeys(_doubts(evidence, points)))
@@ -97,8 +97,12 @@ def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
         verdicts.append("diverges")
     if doubts:
         verdicts.append("inconclusive")
+    lacks = ""
     if any(s.state == "held" for s in seen) or any(each.held for each in counts):
+        lacks = "" if key.variant else held.lack_of_power(claim, evidence)
         verdicts.append("held")
+    if lacks:
+        verdicts = [verdict for verdict in verdicts if verdict != "held"]
     unmet = sum(
         (Counter(each.unmet) for each in counts), Counter(s.reason for s in seen if s.state == "unmet")
     )
@@ -124,6 +128,7 @@ def _part(key: Key, evidence: Evidence, alpha: float) -> Part:
             if c.witness
         ],
         points=points,
+        lacks=lacks,
     )
 
 

@@ -121,6 +121,9 @@ def _seeds(claim: Claim, scenario: Scenario, evidence: dict[str, Any]) -> Refuta
     if not (claim.probability and most in range(1, MOST_RUNS + 1)):
         raise Rejected("fresh seeds refute only a probabilistic claim")
     scenario = replace(scenario, room=min(evidence["size"], TRACE_SIZE))
+    if tilt := evidence.get("tilt"):
+        steered = replace(scenario, **{name: tilt[name] for name in scenario.steering()})
+        scenario = replace(steered, is_weighted=True, picks_samples=False)
     found = run_afresh(claim, scenario, stream, most, evidence["exact"], evidence.get("ties", False))
     if found.error:
         raise Raised(found.error)

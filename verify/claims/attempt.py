@@ -11,7 +11,7 @@ import numpy as np
 
 from verify.arithmetic.arithmetics import FLOATS, Arithmetic
 from verify.base.errors import AgentError, InputError
-from verify.base.numbers import Array, to_float
+from verify.base.numbers import Array, log_weight, to_float
 from verify.base.work import charges_itself
 from verify.claims.case import Case
 from verify.claims.claim import Claim
@@ -45,6 +45,7 @@ class Attempt(ABC):
         self.answers = Answers(self.scenario.choices or (), self._seed_of_answers)
         self.shown, self.runner = Shown(), NO_RUN
         self._generator: np.random.Generator | None = None
+        self._log_weight = 0.0
 
     @property
     def code(self) -> tuple[Any, ...]:
@@ -66,9 +67,11 @@ class Attempt(ABC):
         if self.scenario.picks_samples or not self.claim.probability:
             return self.answers.ask(name, question)
         self._generator = self._generator or np.random.default_rng([self.scenario.seed, 1])
-        self.answers.made.append(
-            Pick(name, question, self.draw_counts(self._generator, question.p, question.n))
-        )
+        turn, tilts = sum(pick.question.is_chance for pick in self.answers.made), self.scenario.tilts
+        law = question.tilted(tilts[turn]) if turn < len(tilts) else question.p
+        counts = self.draw_counts(self._generator, law, question.n)
+        self._log_weight += log_weight(np.array(counts, dtype=float), question.p, law) if tilts else 0
+        self.answers.made.append(Pick(name, question, counts))
         return self.answers.made[-1].answer
 
     @staticmethod
@@ -145,6 +148,15 @@ class Attempt(ABC):
         of_samples = sum(question.log_probability(answer) for question, answer in drawn)
         of_run = self.runner.log_probability()
         return of_samples or None if of_run is None else of_run + of_samples
+
+    @property
+    def has_chance(self) -> bool:
+        """Whether another seed could have gone another way."""
+        return self.runner.has_chance or any(pick.question.is_chance for pick in self.answers.made)
+
+    def log_weight(self) -> float:
+        """ln of how likely what chance did truly is, over how likely it was as it was drawn."""
+        return self._log_weight + self.runner.log_weight()
 
     def borrow_run(self, other: Attempt) -> None:
         """Read the run that another attempt has made, in place of making one."""

@@ -11,8 +11,8 @@ from typing import Any, Literal
 import numpy as np
 
 from verify.arithmetic.arithmetics import ROUNDING, in_use
-from verify.arithmetic.judgement import aside
-from verify.arithmetic.numbers import central, divide
+from verify.arithmetic.judgement import aside, current
+from verify.arithmetic.numbers import central, divide, log_ratio, number
 from verify.base.numbers import Array, Bracket, Number, to_float
 from verify.base.user_code import is_harness_file
 from verify.base.work import charges_itself, spend
@@ -144,6 +144,9 @@ def at_most(
         return Comparison(state, *ends, place, ceiling=ceiling, **more)  # type: ignore[call-arg, misc]
 
     if checking.is_rate and (low < math.inf).all():  # Only what is sure to be measured can show it wrong.
+        if current().is_far:
+            ratios = [log_ratio(number(a), number(b)) for a, b in zip(low, most, strict=True)]
+            return Comparison("held", closeness=max(ratios))
         closeness, i = _closest(*arithmetic.in_proportion(low, most), scale, ties_count=True)
         if i is None:
             return Comparison("trivial")

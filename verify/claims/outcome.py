@@ -61,6 +61,7 @@ class Observation(Struct):
     reachable: int | None = None
     departure: float = 0.0
     steered: bool = False
+    has_chance: bool = False  # in a probabilistic claim, another seed could have gone another way
     case: str = ""  # in words, if it has a violation that is in doubt
     asks: bool = False  # the claim asked for a value, and so has something that a search could vary
     variables: dict[str, list[float]] = {}  # as ``Attempt.variables`` gives them, if the premises were met

@@ -63,6 +63,19 @@ class Runner:
         """The length of a run whose cost grows with every step, and otherwise 0."""
         return 0
 
+    @property
+    def has_chance(self) -> bool:
+        return False
+
+    @property
+    def tilted_departure(self) -> float:
+        """How far a steered run may be from the law that it was meant to be drawn from."""
+        return self.departure
+
+    def log_weight(self) -> float:
+        """Its part of ``Attempt.log_weight``."""
+        return 0.0
+
     def surprise(self) -> float:
         """About −ln of the chance that a run strays as far as this one was steered."""
         return 0.0

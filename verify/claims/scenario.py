@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, ClassVar, Self
 
 from verify.base.numbers import rational, read_fraction
 from verify.claims.questions.question import Pick
+from verify.claims.questions.vectors import Draws
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -21,6 +23,8 @@ class Scenario:
     choices: tuple[Any, ...] | None = None  # the answers to the claim's questions; None leaves them to chance
     draw: int = 0  # seeds the answers that ``choices`` does not give
     picks_samples: bool = False  # the search says what chance does, even in a probabilistic claim
+    is_weighted: bool = False  # chance is tilted, and a failure is weighed by how much likelier that made it
+    tilts: Sequence[Sequence[float]] = ()  # for each sample in turn, the law from which it is then drawn
     shows: str = ""  # what an example is there to show
     room: int | None = None  # about how many numbers a run may record before it is cut short
     bare: bool = False  # a run makes no stops for instruments, which is quicker and gives a seed another path
@@ -47,7 +51,17 @@ class Scenario:
     def left_to_chance(self, seed: int) -> Self:
         """The same "for every" values, with all else drawn from this seed."""
         for_every = tuple(pick for pick in self.picks if not pick.question.is_chance)
-        return replace(self, choices=for_every, seed=seed, picks_samples=False)
+        return replace(self, choices=for_every, seed=seed, picks_samples=False, is_weighted=False, tilts=())
+
+    def tilted(self) -> Self:
+        """The same "for every" values, with chance tilted toward what it was made to do here."""
+        samples = [(pick.question, pick.answer) for pick in self.picks if isinstance(pick.question, Draws)]
+        tilts = [((question.p + counts) / (question.n + 1)).tolist() for question, counts in samples]
+        return replace(Scenario.left_to_chance(self, self.seed), is_weighted=True, tilts=tilts)
+
+    def steering(self) -> dict[str, Any]:
+        """The fields that say how chance is steered, which ``to_json`` leaves out."""
+        return {"picks_samples": self.picks_samples, "is_weighted": self.is_weighted, "tilts": self.tilts}
 
     def with_parameters(self, **parameters: Any) -> Self:
         return replace(self, parameters=self.parameters | parameters)

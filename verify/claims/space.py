@@ -52,6 +52,16 @@ class Limit(NamedTuple):
         return max(max(found), 1e-300) if self.is_large else 1 / max(min(found), 1e-300)
 
 
+class HardFamily(NamedTuple):
+    """A small case, and how to change it as a variable goes to its limit, as a lower bound's proof would."""
+
+    start: Scenario
+    limit: Limit
+    exponents: dict[
+        Magnitude, float
+    ]  # If there are none, the case is so easy that any learner soon learns it.
+
+
 class Space(Generic[S]):
     """Here a case is δ and the answers to the claim's questions. A domain with more to a case has a subclass.
 
@@ -72,6 +82,14 @@ class Space(Generic[S]):
         self.pins: dict[str, float] = {}  # the largest size of each, in a climb that keeps it tiny
         self.varies_delta = "delta" not in base.parameters
         self.largest_delta = 0.25 if claim.up_to else LARGEST_DELTA  # A rate says nothing of a δ near 1.
+
+    @property
+    def takes_delta_far(self) -> bool:
+        """Whether its cases can have a δ that is astronomically small."""
+        return False
+
+    def hard_families(self) -> Iterator[HardFamily]:
+        return iter(())
 
     def admits(self, attempt: Attempt) -> bool:
         """Whether the case belongs to this search, once its setting is known."""
@@ -156,6 +174,8 @@ class Space(Generic[S]):
                 is_large = pick.question.unbounded or isinstance(pick.question, Integer)
                 if pick.question.unbounded or pick.name in self.claim.limits:
                     yield Limit(pick.name, named[0][0], is_large)
+                if pick.name in self.claim.limits and not is_large and pick.question.high > 1000:
+                    yield Limit(pick.name, named[0][0], is_large=True)
         if self.varies_delta:
             yield Limit("delta", "delta", is_large=False, label="1/δ")
 

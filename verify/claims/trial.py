@@ -22,13 +22,13 @@ HINTS = {"is read-only": "work on a .copy()"}  # for an error whose message has 
 
 
 def trial(attempt: Attempt) -> Outcome:
-    outcome = judged(partial(_one_pass, attempt), lambda: attempt.unit)
+    outcome = judged(partial(one_pass, attempt), lambda: attempt.unit)
     # A violation with a reason is ambiguous. The search is shown it in floats, and checked numbers doubt it.
     is_ambiguous = outcome.state == "violated" and outcome.reason and attempt.arithmetic.is_sure
     return replace(outcome, state="straddles") if is_ambiguous else outcome
 
 
-def _one_pass(attempt: Attempt, judgement: Judgement) -> Outcome:
+def one_pass(attempt: Attempt, judgement: Judgement) -> Outcome:
     attempt.begin()
     checking, late = Checking(is_rate=bool(attempt.claim.up_to)), ""
     try:
@@ -66,6 +66,8 @@ def _summed_up(
             return _no_evidence(attempt, "a run that settles, or that is long enough to reach the bound")
         if comparison.state == "straddles":
             return Outcome("straddles", "", comparison, allowed, NO_RATIO)
+    if stopped := attempt.runner.stopped:  # The rest of the run might have broken the claim.
+        return Outcome("skipped", stopped)
     held = [comparison for comparison in comparisons if comparison.state == "held"]
     gap = min((comparison.gap for comparison in comparisons), default=math.inf)
     if lacking := attempt.runner.lacks if held else "a case that could break the bound":
@@ -88,7 +90,11 @@ def premises(attempt: Attempt) -> Number | None:
     attempt.require_premises()
     if attempt.claim.probability is None:
         return None
-    require(attempt.scenario.picks_samples or not attempt.scenario.steered, "a path from the MDP's own law")
+    scenario = attempt.scenario
+    require(
+        scenario.picks_samples or scenario.is_weighted or not scenario.steered,
+        "a path from the MDP's own law",
+    )
     require((allowed := attempt.claim.probability(attempt.setting)) < 1, "a failure probability below 1")
     return allowed
 
@@ -104,7 +110,10 @@ def observe(attempt: Attempt, outcome: Outcome | None = None) -> Observation:
     if outcome.state == "straddles" and outcome.reason:
         seen.case = "\n".join(attempt.in_words())
     if worst := outcome.worst:
-        seen.variables = attempt.variables()
+        seen.variables, seen.has_chance = (
+            attempt.variables(),
+            bool(outcome.allowed is not None and attempt.has_chance),
+        )
         seen.ratio, seen.where = worst.ratio, worst.where
         seen.low, seen.high, seen.claimed = map(to_float, (worst.low, worst.high, worst.claimed))
         seen.allowed = None if outcome.allowed is None else to_float(outcome.allowed)

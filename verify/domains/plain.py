@@ -15,6 +15,7 @@ from verify.claims.domain import Domain, SharedRuns
 from verify.claims.magnitudes import Magnitude
 from verify.claims.outcome import Outcome
 from verify.claims.paper import HasConstants, Paper
+from verify.claims.questions.far import Far
 from verify.claims.scenario import Scenario
 from verify.claims.showing import assignments
 from verify.claims.space import Move, Space
@@ -22,8 +23,8 @@ from verify.domains.chance import draw_counts
 
 
 class PlainSetting(HasConstants):
-    def __init__(self, delta: Number, arithmetic: Arithmetic, paper: Paper) -> None:
-        is_usable = isinstance(delta, float) and 0 < delta < 1
+    def __init__(self, delta: Number | Far | None, arithmetic: Arithmetic, paper: Paper) -> None:
+        is_usable = isinstance(delta, Far) or (isinstance(delta, float) and 0 < delta < 1)
         self._given = delta if is_usable else between("delta", delta, Fraction(1, 10), below=1)
         self._arithmetic, self.paper = arithmetic, paper
 
@@ -34,7 +35,8 @@ class PlainSetting(HasConstants):
     @cached_property
     def delta(self) -> Number:
         """It is worked out when it is first read, which tells a search and a witness whether δ matters."""
-        return self._arithmetic.parameter(self._given)
+        given = self._given
+        return given.within(0, 1) if isinstance(given, Far) else self._arithmetic.parameter(given)
 
     @property
     def reads_delta(self) -> bool:
@@ -67,6 +69,10 @@ class PlainSpace(Space[Scenario]):
 
     def note(self, scenario: Scenario, attempt: Attempt, outcome: Outcome, work: float) -> None:
         self._reads_delta = self._reads_delta or attempt.setting.reads_delta
+
+    @property
+    def takes_delta_far(self) -> bool:
+        return self.varies_delta and self._reads_delta
 
     def moves(self, scenario: Scenario) -> dict[Move, float]:
         return super().moves(scenario) | ({} if self._reads_delta else {self._change_delta: 1e-9})

@@ -7,7 +7,7 @@ import numpy as np
 
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
-from verify.base.numbers import Number
+from verify.base.numbers import Number, log_weight
 from verify.engines.base import Engine, Order, Stretch
 
 Rows = Mapping[tuple[int, int], Mapping[int, Number]]  # {(x, a): {successor: probability}}
@@ -24,10 +24,15 @@ class TiltedEngine:
                 raise InputError(f"the first batch of ({x}, {a}) needs weights from 0 up, not all 0")
         self._P, self._rows, self._build = P, rows, build
         self._left = dict.fromkeys(rows, m)
+        self.log_weight = 0.0  # ln of how likely the walks truly are, over how likely they were made
+        self.tilted_departure = 0.0  # from the law of the tilted rows
         self._tilt()
 
     def walk(self, order: Order) -> Stretch:
-        stretch = self._engine.walk(order)
+        before, stretch = self._engine.departure, self._engine.walk(order)
+        self.tilted_departure += self._engine.departure - before
+        true, drawn = self._P.prob[self._edge[stretch.edges]], self._prob[stretch.edges]
+        self.log_weight += log_weight(stretch.counts, true, drawn)
         stretch = replace(stretch, edges=self._edge[stretch.edges], last=int(self._edge[stretch.last]))
         for x, a in list(self._left):
             self._left[x, a] -= int(stretch.counts[self._P.pair[stretch.edges] == x * self._P.K + a].sum())
@@ -42,4 +47,4 @@ class TiltedEngine:
             succ, weight = np.array(sorted((y, p) for y, p in self._rows[x, a].items() if p), dtype=float).T
             tilted = tilted.with_row(x, a, succ.astype(np.int64), weight / weight.sum())
         self._edge = np.searchsorted(P.pair * P.N + P.succ, tilted.pair * P.N + tilted.succ)
-        self._engine = self._build(tilted)
+        self._engine, self._prob = self._build(tilted), tilted.prob

@@ -59,7 +59,11 @@ def tally(proof: Proof) -> str:
     if uncounted := sum(not claim.is_counted for claim in proof.claims.values()):
         sentences.append(f"Not counted, as true by construction: {counted(uncounted, 'claim')}.")
     if (mdps := proof.report.mdps) and proof.has_mdps:
-        sentences.append(f"The verdicts on MDPs speak only of {listed(mdp.name for mdp in mdps)}.")
+        gammas = {
+            tuple(claim.searched["gamma"]) for claim in proof.claims.values() if "gamma" in claim.searched
+        }
+        at = "".join(f", at γ = {short(low)}" for low, high in gammas if low == high and len(gammas) == 1)
+        sentences.append(f"The verdicts on MDPs speak only of {listed(mdp.name for mdp in mdps)}{at}.")
     agents = [claim.agent for claim in proof.papers if claim.agent and _has_run(claim)]
     given = [f"the agent {listed(agents)}"] if agents and proof.report.paper.agent not in agents else []
     given += [f"{name} = {value}" for name, value in proof.report.parameters.items()]

@@ -11,7 +11,7 @@ from verify.report.proof import Proof
 UNDECIDED = {
     "error": "The check raised an error, so there is no verdict.",
     "inconclusive": "Inconclusive.",
-    "vacuous": "Vacuous: no case met the premises.",
+    "vacuous": "Vacuous: nothing that was tried could have broken it.",
     "skipped": "Skipped.",
 }
 
@@ -43,6 +43,11 @@ def _case(claim: Entry) -> str:
     """A case that is in doubt, if it is short enough for one sentence."""
     case = ", ".join(wording.doubted_case(claim).splitlines())
     return case and (f". The case is {case}" if len(case) <= 120 else ". The report shows the case")
+
+
+def held(proof: Proof) -> Note:
+    claims = [claim for claim in proof.papers + proof.ours if claim.verdict == "held"]
+    return Note("Held.", [" ".join([f"{wording.name(c)}:", proof.result(c), *c.untested]) for c in claims])
 
 
 def ours(proof: Proof) -> Note:

@@ -90,9 +90,10 @@ class Proof:
             return wording.sentence("; ".join(wording.reasons(claim)))
         if not claim.is_counted:
             return f"Not counted. {claim.by_construction}"
-        slack = claim.closest and claim.closest.slack
-        more = " The bound is tight." if slack == "tight" else f" On those, {slack}." if slack else ""
-        return f"No counterexample in {counted(claim.cases, 'case')}.{more}"
+        slack = claim.closest.slack if claim.closest else ""
+        more = "The bound was reached." if slack == "tight" else slack and wording.sentence(slack)
+        said = [f"No counterexample in {counted(claim.cases, 'case')}.", wording.reach(claim), more]
+        return " ".join(filter(None, said))
 
     def failure(self, claim: Entry) -> str:
         ways = [self._way(parts) for parts in wording.ways(claim).values()]

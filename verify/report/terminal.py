@@ -37,7 +37,9 @@ def print_audit(report: Report, out: Path, verbose: bool = False) -> None:
     head += BLANK * bool(head) + _lines(f"{headline(proof)}.", "bold")
     tail = BLANK + _lines(f"{tally(proof)} {wording.HELD}", most=7) + BLANK
     tail += [Text(printable(f"The report is {Path(out, 'report.html')}"))]
-    tail += [] if verbose else _lines("--verbose prints a table of all the claims.")
+    tail += (
+        [] if verbose else _lines("--verbose prints a table of all the claims, and how hard each was tested.")
+    )
     blocks, body = list(_blocks(proof, out)), list[Text]()
     while blocks and (verbose or len(head + body + blocks[0] + tail) + 2 <= MOST_LINES):
         body += blocks.pop(0)
@@ -66,9 +68,9 @@ def _blocks(proof: Proof, out: Path) -> Iterator[list[Text]]:
         yield BLANK + _lines(" ".join(said))
     for note in undecided:
         yield from _note(note)
-    if len(held := [claim for claim in proof.papers + proof.ours if claim.verdict == "held"]) <= FEW:
+    if len((held := notes.held(proof)).lines) <= FEW:
         yield from _note(notes.ours(proof))
-        yield from _note(notes.Note("Held.", [f"{wording.name(c)}: {proof.result(c)}" for c in held]))
+        yield from _note(held)
 
 
 def _note(note: notes.Note) -> Iterator[list[Text]]:
@@ -87,8 +89,12 @@ def _print_everything(proof: Proof) -> None:
     chances = [
         f"{wording.name(c)}: {wording.chance(c)}" for c in proof.papers + proof.ours if wording.chance(c)
     ]
-    said = list(notes.undecided(proof))
-    for note in [notes.Note("Failures in sampled runs.", chances), *notes.notes(proof)]:
+    said, held = list(notes.undecided(proof)), notes.held(proof)
+    for note in [
+        *[held] * (len(held.lines) > FEW),
+        notes.Note("Failures in sampled runs.", chances),
+        *notes.notes(proof),
+    ]:
         if note not in said:
             _print([line for block in _note(note) for line in block])
     for claim in proof.claims.values():

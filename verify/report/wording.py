@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from verify.audits.records import About, Entry, Exhibit, Part, Statistics
 from verify.base.text import counted, listed, rounded_up, short
-from verify.search.families import Divergence
+from verify.search.growth import Divergence
 
 MARKS = {
     "refuted": "✗",
@@ -21,11 +21,14 @@ MARKS = {
 VARIABLES = {
     "gamma": "γ",
     "delta": "δ",
+    "epsilon": "ε",
     "horizon": "H",
     "epsilon/vmax": "ε/Vmax",
     "successors": "the widest row",
     "probability": "the least probability",
 }
+SIZES = ("N", "K", "H", "T")
+DETAILS = ("epsilon/vmax", "successors", "probability")  # Only the page shows these.
 USUAL = {"any", "standard"}  # the other regimes are special
 HELD = "“Held” means that no counterexample was found. It is not a proof."
 SOURCES = {"family": "a built-in case", "search": "the search"}
@@ -88,12 +91,31 @@ def sampled(s: Statistics) -> str:
 
 
 def growth(found: Divergence) -> str:
-    (first, low), (last, high) = found.points[0], found.points[-1]
+    if found.far:
+        (first, low), (last, high) = ([f"10^{short(x)}" for x in found.far[end]] for end in (0, -1))
+        how = (
+            f"with the exponent {found.exponent:.2f}"
+            if found.exponent >= 0.005
+            else "more slowly than a power"
+        )
+        how = "faster than any power" if found.exponent > 1e6 else how
+    else:
+        (first, low), (last, high) = (map(short, found.points[end]) for end in (0, -1))
+        how = f"with the exponent {found.exponent:.2f}"
     return (
-        f"As {found.variable} goes from {short(first)} to {short(last)}, measured ÷ claimed grows from "
-        f"{short(low)} to {short(high)}, with the exponent {found.exponent:.2f}. That is strong evidence, "
-        "and no proof."
+        f"As {found.variable} goes from {first} to {last}, measured ÷ claimed grows from {low} to {high}, "
+        f"{how}. That is strong evidence, and no proof."
     )
+
+
+def reach(claim: Entry) -> str:
+    """The sizes that the cases reached, and what was the same in all of them."""
+    shown = {VARIABLES.get(name, name): ends for name, ends in claim.searched.items() if name not in DETAILS}
+    is_size = (lambda name: name in SIZES) if "successors" in claim.searched else (lambda name: name != "δ")
+    sizes = [f"{name} ≤ {short(high)}" for name, (low, high) in shown.items() if low < high and is_size(name)]
+    fixed = [f"{name} = {short(low)}" for name, (low, high) in shown.items() if low == high]
+    said = [f"They reached {listed(sizes[:6])}."] if sizes else []
+    return " ".join([*said, *([f"All had {listed(fixed[:8])}."] if fixed else [])])
 
 
 def ranges(claim: Entry) -> str:
@@ -124,7 +146,8 @@ def reasons(claim: Entry) -> list[str]:
         "error": list(map(_cause_of, claim.errors)),
         "skipped": claim.skipped,
         "inconclusive": [doubt for part in claim.parts for doubt in part.doubts],
-        "vacuous": [f"it needs {premise}" for premise, _ in unmet(claim.parts).most_common(3)],
+        "vacuous": [f"it needs {part.lacks}" for part in claim.parts if part.lacks][:1]
+        or [f"it needs {premise}" for premise, _ in unmet(claim.parts).most_common(3)],
     }
     return list(dict.fromkeys(why[claim.outcome])) or ["no case was tried"]
 

@@ -11,12 +11,11 @@ from verify.claims.scenario import Scenario
 from verify.domains.rounding import is_wide
 from verify.search.climb import Candidate, Climber
 from verify.search.pathwise import SHRINKING, Found
-from verify.search.sequential import log_evidence
+from verify.search.sequential import SUSPICIOUS, log_evidence
 from verify.search.shrink import shrink
 from verify.search.tries import Tried, Tries
 
-SUSPICIOUS = math.log(1e4)  # the evidence at which a case is handed over to be tested on fresh seeds
-HINT = math.log(3)  # and the least at which it is, if the search ends with nothing better
+HINT = math.log(3)  # the least evidence at which a case is handed over, if the search ends with no better
 MOST_SEEDS = 64  # for a case that has not failed
 NOISY = 0.4  # a ratio that chance moves by this share of itself, or more, needs all the seeds that it can get
 RAREST = 0.02  # the search climbs on no rarer a quantile than this, since it could not see it

@@ -5,36 +5,27 @@ factor t, each magnitude is multiplied by t to its exponent.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
-
-from msgspec import Struct
 
 from verify.base.numbers import to_float
 from verify.claims.comparison import NO_RATIO
 from verify.claims.magnitudes import Growth, Magnitude, Near
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
-from verify.claims.space import Limit, Space
+from verify.claims.space import HardFamily, Limit, Space
 from verify.domains.rounding import in_checked_numbers
 from verify.search.climb import Candidate, Climber
-from verify.search.growth import LEAST_SLOPE, grows_as_a_power, slope, tracks_ceiling
+from verify.search.growth import LEAST_SLOPE, Divergence, grows_as_a_power, slope, tracks_ceiling
 from verify.search.tries import Tried, Tries
 
 EXPONENTS = (0, 0.5, 1, 1.5, 2, 3, -0.5, -1, -2)
 DECADES, SIZES = 1000, 16  # the factor over which a variable must show growth, and that for N and K
 LARGEST_SIZE = 256
 SEEDS = 5  # a probabilistic claim's ratio at a point is the median of this many
+KNOWN_SLOPE = 0.05  # the least that counts along a known family, if the claim hides no logarithm
 LEAD = 1.5  # a family's far end must beat, by this factor, any case no further out than its near end
-
-
-class Divergence(Struct):
-    regime: str
-    variable: str  # which grows
-    exponent: float
-    points: list[tuple[float, float]]  # the variable, and measured ÷ claimed
-    family: str  # its first case, and how that changes
 
 
 @dataclass(frozen=True)
@@ -42,6 +33,7 @@ class Family:
     anchor: Tried
     limit: Limit
     exponents: dict[Magnitude, float]
+    is_known: bool = False  # the domain has given it
 
     def factors(self, t: float) -> dict[Magnitude, float]:
         exponents = self.exponents | {self.limit.magnitude: 1 if self.limit.is_large else -1}
@@ -51,15 +43,29 @@ class Family:
 class Families:
     def __init__(self, tries: Tries, judge: Callable[..., Candidate]) -> None:
         self._tries, self._space, self._judge = tries, tries.space, judge
+        self.decided: Collection[tuple[str, bool]] = ()  # the limits that were followed in closed form
 
     def through(self, anchor: Tried, sizes: bool) -> Divergence | None:
         """With ``sizes`` it is N and K that may grow, and otherwise every other variable."""
         for limit in self.limits(anchor):
-            if limit.is_size == sizes and (family := self._steepest(anchor, limit)):
+            if limit.is_size == sizes and (family := self._steepest(anchor, limit)) and self._is_open(family):
                 with self._tries.extra(self._tries.budget):
                     if found := self._tested(family):
                         return found
         return None
+
+    def along(self, hard: HardFamily) -> Divergence | None:
+        """A family that the domain knows to be the worst needs no fitting, and shows a smaller lost power."""
+        if (anchor := self._judge(hard.start)).score <= NO_RATIO:
+            return None
+        with self._tries.extra(self._tries.budget):
+            return self._tested(Family(anchor.tried, hard.limit, hard.exponents, is_known=True))
+
+    def _is_open(self, family: Family) -> bool:
+        """It is, unless it moves only single numbers toward a limit that was decided in closed form."""
+        numbers = {"delta", *(pick.name for pick in family.anchor.scenario.picks)}
+        is_decided = (family.limit.variable, family.limit.is_large) in self.decided
+        return not (is_decided and all(name in numbers for name in family.factors(2)))
 
     def limits(self, anchor: Tried) -> list[Limit]:
         """Those that the case has gone furthest toward come first."""
@@ -129,13 +135,17 @@ class Families:
         x = [_position(tried, family.limit) for tried in tries]
         ratios = [math.exp(tried.outcome.closeness) for tried in tries]
         span = SIZES if family.limit.is_size else DECADES
-        if x[-1] < 0.7 * span * x[0] or len(set(x)) < len(x) or not grows_as_a_power(x, ratios):
+        least = KNOWN_SLOPE if family.is_known and self._space.claim.up_to == "constant" else LEAST_SLOPE
+        if x[-1] < 0.7 * span * x[0] or len(set(x)) < len(x) or not grows_as_a_power(x, ratios, least):
             return None
         measured = [to_float(w.low) for w in worsts]
         ceilings = [to_float(w.ceiling) for w in worsts], [tried.attempt.runner.ceiling for tried in tries]
         if any(tracks_ceiling(measured, each) for each in ceilings):
             return None
-        if not self._survives_checking(tries[-1]) or self._is_matched_nearer(family, tries):
+        if not self._survives_checking(tries[-1]):
+            return None
+        claimed = [to_float(worst.claimed) for worst in worsts]
+        if _speeds_up(x, claimed) if family.is_known else self._is_matched_nearer(family, tries):
             return None
         name = family.limit.name
         found = list(zip(x, ratios, strict=True))
@@ -206,6 +216,11 @@ class Families:
         except _Matched:
             return True
         return False
+
+
+def _speeds_up(x: list[float], claimed: list[float]) -> bool:
+    """Whether a term of the bound that grows faster is taking over, and so may yet level the ratio off."""
+    return slope(x[-3:], claimed[-3:]) > slope(x[:3], claimed[:3]) + 0.002
 
 
 class _Matched(Exception):

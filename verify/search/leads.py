@@ -5,14 +5,21 @@ This takes one try for each case, where sampling takes many, and it sees failure
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
 from verify.claims.scenario import Scenario
 from verify.domains.rounding import is_wide
 from verify.search.climb import FAR, Candidate, Climber
 from verify.search.pathwise import SHRINKING, Found
+from verify.search.sequential import SUSPICIOUS
 from verify.search.shrink import shrink
-from verify.search.tries import Tried, Tries
+from verify.search.tally import ENOUGH
+from verify.search.tries import Spent, Tried, Tries
+from verify.search.weighing import Weights
 
+RARE = 0.01  # a failure probability below this is tested with chance tilted
+FEWEST_WEIGHED, MOST_WEIGHED = 48, 1000  # runs
 VISIBLE = 0.2  # a lead at which the claim allows less than this is harder to test by sampling
 
 
@@ -29,7 +36,23 @@ class Leads:
         best = [peak for peak in self._climber.peaks if peak.tried.met][:1]
         if best and best[0].score > self._looked:
             self._look_into(best[0].scenario)
+        rare = [peak.tried for peak in self._climber.peaks if peak.tried.met and _allowed(peak.tried) < RARE]
+        for tried in [each for each in rare if each.outcome.state == "violated"][:3]:
+            self._weigh(tried)
         return [peak.scenario for peak in best]
+
+    def _weigh(self, lead: Tried) -> None:
+        """Raise ``Found`` if the failures near this one are together likelier than the claim allows."""
+        tries, weights, tilted = self._tries, Weights(), lead.scenario.tilted()
+        with suppress(Spent), tries.extra(max(tries.budget / 10, min(32 * lead.work, tries.budget))):
+            while weights.runs < (MOST_WEIGHED if weights.mean > 0.5 else FEWEST_WEIGHED):
+                tried = tries(replace(tilted, seed=tries.rng.getrandbits(48)), counted=False)
+                has_failed = is_wide(tried.attempt, tried.outcome)
+                weights.add(tried.attempt, has_failed, _allowed(lead))
+                if has_failed and weights.log_evidence() > SUSPICIOUS:
+                    raise Found(tried)
+        if len(weights.of_failures) >= 4:
+            tries.tally.counts_of(lead.attempt).power = ENOUGH
 
     def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:
         tried = self._tries(scenario, counted=False)

@@ -6,17 +6,25 @@ from contextlib import suppress
 from itertools import islice, takewhile
 from operator import attrgetter, itemgetter
 
+from verify.base.work import SECOND
 from verify.claims.comparison import NO_RATIO
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
+from verify.claims.space import Limit
 from verify.search.climb import Candidate, Climber
-from verify.search.families import Divergence, Families
+from verify.search.closed_form import ClosedForm
+from verify.search.families import Families
+from verify.search.growth import Divergence
+from verify.search.linear import stays_linear
 from verify.search.pathwise import Found
 from verify.search.shrink import shrink
+from verify.search.tally import widen
 from verify.search.tries import Spent, Tried, Tries
 
 SMALL = 8  # the size of a case that can grow by a large factor
 PIECES = 12  # the smaller cases that are tried for each cut
+CLOSED_FORM = 0.5  # of the work, that may go to courses in closed form beside it
+FAR_ENOUGH = 8  # the factor over which a limit must have been approached
 LOSS = 0.5  # in the logarithm of the ratio, that a simpler case may cost
 
 
@@ -25,10 +33,37 @@ class Rates:
         self._tries, self._space, self.climber = tries, tries.space, Climber(tries, self._judge)
         self._small: list[tuple[float, Scenario]] = []  # with their scores. N and K can grow far from these
         self._short: Candidate | None = None  # the best case from which a run's length can
+        self.decided = False  # some limit was followed in closed form
+        self.unnamed: list[str] = []  # growth toward an end that is no limit
+        self._reached: dict[str, list[float]] = {}  # the least and the furthest position toward each limit
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether any variable has gone far enough toward a limit for a wrong rate to show."""
+        return self.decided or any(high >= FAR_ENOUGH * low for low, high in self._reached.values())
+
+    def _is_limit(self, limit: Limit) -> bool:
+        return limit.variable in self._space.claim.limits or not self._space.claim.limits
 
     def find(self, starts: Sequence[Scenario]) -> Divergence | None:
         """Call this after a climb. Families are looked for through its peaks, and through ``starts``."""
-        families = Families(self._tries, self._judge)
+        tries = self._tries
+        families, closed = Families(tries, self._judge), ClosedForm(tries)
+        with tries.extra(CLOSED_FORM * max(tries.budget, 2 * SECOND)):
+            found = closed.find(self._simple_peaks())
+        self.decided, self.unnamed, families.decided = (
+            bool(closed.decided),
+            list(closed.unnamed),
+            closed.decided,
+        )
+        hard = [each for each in self._space.hard_families() if self._is_limit(each.limit)]
+        for family in (each for each in hard if each.exponents and not found):
+            with suppress(Spent), tries.extra(tries.cap):
+                found = found or families.along(family)
+        if found:
+            return found
+        if doubt := stays_linear(tries, [each for each in hard if not each.exponents]):
+            tries.tally.by_regime[doubt.regime].doubts.append(doubt)
         with suppress(Spent):
             for peak, sizes in self._anchors(starts):
                 if peak.score > NO_RATIO and any(
@@ -39,6 +74,14 @@ class Rates:
                         return found
         return None
 
+    def _simple_peaks(self) -> list[Tried]:
+        """The highest, and a few others, unless the claim runs an agent."""
+        peaks = [peak for peak in self.climber.peaks if peak.score > NO_RATIO and not peak.tried.attempt.ran]
+        chosen = dict.fromkeys(peaks[:1] + peaks[1 :: max(1, len(peaks) // 3)])
+        with suppress(Spent):
+            return [self._off_the_edge(self._simple(peak, 5 * LOSS, 100)) for peak in chosen]
+        return [peak.tried for peak in chosen]
+
     def _judge(self, scenario: Scenario, rival: Candidate | None = None, counted: bool = True) -> Candidate:
         tried = self._tries(scenario, counted)
         if tried.outcome.state == "violated":  # Something infinite was measured.
@@ -48,6 +91,9 @@ class Rates:
         is_sure = (tried.outcome.allowed or 0) <= 0.25  # or else a median would say nothing
         is_measured = tried.outcome.state == "held" and is_sure
         candidate = Candidate(tried, tried.outcome.closeness if is_measured else 3 * NO_RATIO)
+        if is_measured and not self.is_tested:
+            limits = (each for each in self._space.limits(tried.scenario) if self._is_limit(each))
+            widen(self._reached, {each.name: [each.reached_by(tried.attempt)] for each in limits})
         if counted and scenario.size <= SMALL and candidate.score > NO_RATIO:
             self._small.append((candidate.score, tried.scenario))
         is_short = counted and self._space.is_short_run(scenario, self._tries.cap)
@@ -94,14 +140,14 @@ class Rates:
             )
         return peak
 
-    def _simple(self, peak: Candidate, loss: float) -> Candidate:
+    def _simple(self, peak: Candidate, loss: float, parts: int = 20) -> Candidate:
         """The case with round numbers and no needless part, at a small loss."""
 
         def keeps(scenario: Scenario) -> Tried | None:
             other = self._judge(scenario, counted=False)
             return other.tried if other.score > peak.score - loss else None
 
-        simple = shrink(self._tries, peak.tried, keeps, self._tries.budget / 20)
+        simple = shrink(self._tries, peak.tried, keeps, self._tries.budget / parts)
         return Candidate(simple, simple.outcome.closeness)
 
     def _off_the_edge(self, anchor: Candidate) -> Tried:

@@ -20,7 +20,7 @@ from verify.domains import domain_of
 from verify.search.blind import Blind
 from verify.search.chance import Sampling, is_chancy
 from verify.search.climb import Climber
-from verify.search.families import Divergence
+from verify.search.growth import Divergence
 from verify.search.leads import Leads
 from verify.search.pathwise import Found, Pathwise
 from verify.search.rates import Rates
@@ -41,14 +41,10 @@ class Suspect(Struct):
     seen: Observation
     case: dict[str, Any]  # as a witness holds it
     seed: int
-    first_batches: Any = ()
-    picks_samples: bool = False
+    steering: dict[str, Any]
 
     def scenario(self, claim: Claim) -> Scenario:
-        steering: Any = {"first_batches": self.first_batches} if self.first_batches else {}
-        return replace(
-            domain_of(claim).read(self.case), seed=self.seed, picks_samples=self.picks_samples, **steering
-        )
+        return replace(domain_of(claim).read(self.case), seed=self.seed, **self.steering)
 
 
 class Closest(Struct):
@@ -64,6 +60,8 @@ class Searched(Struct):
     divergence: Divergence | None = None
     closest: Closest | None = None
     work: float = 0.0
+    rate_is_tested: bool = False
+    unnamed: list[str] = []  # where a rate grows, toward an end that is not one of its limits
 
 
 def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Searched:
@@ -77,6 +75,7 @@ def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Search
             _climb(tries, method)
         if claim.up_to:
             result.divergence = method.find(starts)
+            result.rate_is_tested, result.unnamed = method.is_tested, method.unnamed
         elif not (method.doubtful or tries.tally.errors):
             Blind(tries, method.climber.peaks).look()
         suspects = getattr(method, "doubtful", [])
@@ -119,13 +118,7 @@ def _unknown_limits(space: Space, tally: Tally) -> str | None:
 
 def _suspect(tried: Tried) -> Suspect:
     scenario, seen = tried.scenario, observe(tried.attempt, tried.outcome)
-    return Suspect(
-        seen,
-        scenario.to_json(),
-        scenario.seed,
-        getattr(scenario, "first_batches", ()),
-        scenario.picks_samples,
-    )
+    return Suspect(seen, scenario.to_json(), scenario.seed, scenario.steering())
 
 
 def _closest(tries: Tries, climber: Climber) -> Closest | None:

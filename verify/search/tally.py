@@ -8,6 +8,7 @@ from verify.claims.attempt import Attempt
 from verify.claims.outcome import Observation, Outcome
 from verify.claims.trial import observe
 
+ENOUGH = 1 / 3  # the least power: a claim that failed three times as often as it allows would fail once
 KEPT = 60  # from this many to twice as many cases are kept for a figure, evenly spread over the search
 
 
@@ -23,6 +24,18 @@ class Counts(Struct):
     worst: Observation | None = None
     doubts: list[Observation] = []  # one for each reason
     stride: int = 1
+    has_chance: bool = False  # Some case of a probabilistic claim could have gone another way.
+    power: float = (
+        0.0  # how many failures there would have been, if each such case failed as often as allowed
+    )
+
+    def add_power(self, attempt: Attempt, allowed: float) -> None:
+        """Where the search picks all that chance does, no failure is too rare to be seen."""
+        scenario, self.has_chance = attempt.scenario, True
+        if not (scenario.picks_samples or scenario.is_weighted):
+            self.power += allowed
+        elif not (attempt.ran or scenario.is_weighted):
+            self.power += ENOUGH
 
     def add(self, attempt: Attempt, outcome: Outcome) -> None:
         self.tried += 1
@@ -56,9 +69,12 @@ class Tally(Struct):
     too_costly: int = 0
 
     def add(self, attempt: Attempt, outcome: Outcome) -> None:
-        self.by_regime.setdefault(attempt.regime, Counts()).add(attempt, outcome)
+        self.counts_of(attempt).add(attempt, outcome)
         if outcome.state == "error" and len(self.errors) < 3:
             self.errors.setdefault(outcome.reason.splitlines()[-1][:30], outcome.reason)
+
+    def counts_of(self, attempt: Attempt) -> Counts:
+        return self.by_regime.setdefault(attempt.regime, Counts())
 
     @property
     def tried(self) -> int:

@@ -85,6 +85,8 @@ class Tries:
                 tried = replace(tried, outcome=OUTSIDE)
         elif counted and tried.outcome.is_blind:
             self._keep_unsure(tried)
+        if tried.met and tried.outcome.allowed is not None and tried.attempt.has_chance:
+            self.tally.counts_of(tried.attempt).add_power(tried.attempt, float(tried.outcome.allowed))
         if counted and tried.outcome is not OUTSIDE:
             self.tally.add(tried.attempt, tried.outcome)
         return tried

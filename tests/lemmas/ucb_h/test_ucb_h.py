@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 import verify
-from lemmas.ucb_h import learning_rate, recursion
+from lemmas.ucb_h import learning_rate, recursion, theorem_1
 from lemmas.ucb_h.agent import UCBH
 from tests.lemmas.planted import Stubborn, searched, tighten
 from tests.oracles.episodes import follow, staged_mdp
@@ -114,3 +114,30 @@ def test_a_hundredth_of_the_martingale_bound_falls(monkeypatch):
     tighten(monkeypatch, recursion, 1)
     found = verify.audit("random:n=3", paper="ucb-h", only="martingale", horizon=3, delta=0.1).verdicts
     assert found == {"martingale": "refuted"}
+
+
+def rate_with(agent):
+    return verify.audit(paper="ucb-h", only="theorem-1", agent=agent, search_only=True)["theorem-1"]
+
+
+class ConstantBonus(UCBH):
+    def update(self, h, x, a, r, y):
+        self.n[h, x, a] += 1
+        rate = self.rate(self.n[h, x, a])
+        self.Q[h, x, a] = (1 - rate) * self.Q[h, x, a] + rate * (r + self.V[h + 1, y] + self.width)
+        self.V[h, x] = min(self.H, self.Q[h, x].max())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("agent", [Stubborn, "ucb-h:c=0", ConstantBonus])
+def test_the_rate_is_not_held_for_an_agent_whose_regret_stays_linear(agent):
+    entry = rate_with(agent)
+    assert entry["verdict"] == "inconclusive" and "in proportion" in entry["parts"][0]["doubts"][0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lost", [0, 0.1, 0.25])
+def test_the_rate_holds_with_the_root_of_t_and_with_no_smaller_power(lost, monkeypatch):
+    leading = theorem_1.leading_term
+    monkeypatch.setattr(theorem_1, "leading_term", lambda s: leading(s) / s.T**lost)
+    assert rate_with("ucb-h")["verdict"] == ("diverges" if lost else "held")

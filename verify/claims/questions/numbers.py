@@ -8,14 +8,24 @@ from random import Random
 from typing import Any
 
 from verify.arithmetic.arithmetics import CHECKED, Arithmetic
-from verify.arithmetic.numbers import middle
+from verify.arithmetic.numbers import Ball, middle
 from verify.base.numbers import Number, Operand, rational, read_fraction, to_float
 from verify.claims.comparison import require
+from verify.claims.questions.far import Far
 from verify.claims.questions.question import OutOfRange, Question
 from verify.claims.questions.scales import HUGE, LARGEST, SMALLEST, log_uniform, rounder, step, tiny
 
 
-class Real(Question):
+class Scalar(Question):
+    _ends: tuple[Number, Number]
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Of its range as the claim gave it, which may be infinite."""
+        return _as_float(self._ends[0]), _as_float(self._ends[1])
+
+
+class Real(Scalar):
     """A number in a range. Its magnitude is its distance from an *anchor*: a finite end, or 0."""
 
     def __init__(self, low: Number, high: Number) -> None:
@@ -46,8 +56,8 @@ class Real(Question):
 
     def fit(self, answer: Any, earlier: Any, rng: Random) -> Operand:
         """If the range has moved, the answer keeps its place in it."""
-        if isinstance(answer, str):
-            return read_fraction(answer)
+        if isinstance(answer, str | Far):
+            return read_fraction(answer) if isinstance(answer, str) else answer
         if earlier is None or (earlier.low, earlier.high) == (self.low, self.high):
             return answer if isinstance(answer, float | int | Fraction) else self.draw(rng)
         if self.unbounded or earlier.unbounded or earlier.low == earlier.high:
@@ -55,8 +65,10 @@ class Real(Question):
         share = (answer - earlier.low) / (earlier.high - earlier.low)
         return self._within(self.low * (1 - share) + self.high * share)
 
-    def value(self, answer: Number, arithmetic: Arithmetic) -> Number:
-        return arithmetic.within(answer, *self._ends)
+    def value(self, answer: Number | Far, arithmetic: Arithmetic) -> Number:
+        return (
+            answer.within(*self._ends) if isinstance(answer, Far) else arithmetic.within(answer, *self._ends)
+        )
 
     def stored(self, answer: Number) -> str:
         return str(middle(CHECKED.within(answer, *map(_as_meant, self._ends))))
@@ -122,7 +134,7 @@ class Real(Question):
         return float(min(max(x, self.low), self.high))
 
 
-class Integer(Question):
+class Integer(Scalar):
     """A whole number in a range."""
 
     def __init__(self, low: Number, high: Number) -> None:
@@ -131,6 +143,8 @@ class Integer(Question):
         high = math.floor(high) if high < math.inf else high
         self._ends = low, high
         require(low <= high, "a range that is not empty")
+        low, high = (float(end) if isinstance(end, Ball) and abs(end) < HUGE else end for end in (low, high))
+        low = HUGE if isinstance(low, Ball) and low > 0 else low  # An end may itself be astronomical.
         low, high = -math.inf if low < -HUGE else low, math.inf if high > HUGE else high
         self.unbounded = math.inf in (-low, high)
         self._home = int(min(max(0, low), high))  # the simplest answer
@@ -145,12 +159,17 @@ class Integer(Question):
         distance = width * rng.random() if kind < 0.2 else (width + 2) ** (rng.random() ** 1.4) - 1
         return self._within(self._home + int(math.copysign(distance, side - self._home)))
 
-    def fit(self, answer: Any, earlier: Any, rng: Random) -> int:
+    def fit(self, answer: Any, earlier: Any, rng: Random) -> int | Far:
+        if isinstance(answer, Far):
+            return answer
         if earlier is not None and answer == earlier.high != earlier.low:
             return self.high
         return (
             int(min(max(answer, self._ends[0]), self._ends[1])) if isinstance(answer, int) else self.draw(rng)
         )
+
+    def value(self, answer: int | Far, arithmetic: Arithmetic) -> int:
+        return answer.whole_within(*self._ends) if isinstance(answer, Far) else answer
 
     def within(self, answer: int, reach: int) -> int:
         """The nearest answer that is no further than ``reach`` from the simplest."""

@@ -1,7 +1,7 @@
 """Questions whose answer is a vector."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -121,6 +121,11 @@ class Draws(Question):
         if max(answer) < self.n:
             sure = (self._nearest(self.n * (np.arange(len(answer)) == i)) for i in np.flatnonzero(answer)[:4])
             yield from sure
+
+    def tilted(self, law: Sequence[float]) -> Array:
+        """The law, on the entries that are possible. One that does not fit gives p."""
+        weights = np.array(law, dtype=float) * (self.p > 0) if len(law) == len(self.p) else self.p
+        return weights / weights.sum() if weights.min() >= 0 and 0 < weights.sum() < math.inf else self.p
 
     def log_probability(self, answer: list[int]) -> float:
         """Worked out in balls, since the terms are huge and nearly cancel, and rounded down."""

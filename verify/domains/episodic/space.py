@@ -19,13 +19,19 @@ from verify.claims.magnitudes import Factors, Magnitude, Near
 from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import LARGEST, SMALLEST, log_uniform, rounder, step, tiny
-from verify.claims.space import Limit, Move
+from verify.claims.space import HardFamily, Limit, Move
 from verify.domains.episodic import contrast
 from verify.domains.episodic.setting import USUAL_EPISODES, horizon_for
 from verify.domains.mdps import edits, larger, simpler
 from verify.domains.mdps.magnitudes import PROBABILITIES
 from verify.domains.mdps.scenario import MDPScenario
-from verify.domains.mdps.shapes import draw_dice, draw_sketch, settled_by_one_roll
+from verify.domains.mdps.shapes import (
+    a_sure_thing_and_a_better_bet,
+    draw_dice,
+    draw_sketch,
+    settled_by_one_roll,
+    two_arms,
+)
 from verify.domains.mdps.sketch import STEERED, Sketch
 from verify.domains.mdps.space import SketchSpace
 from verify.mdp.episodic import onto_unit
@@ -164,6 +170,20 @@ class EpisodicSpace(SketchSpace):
         if not self.base.horizon:
             yield Limit("horizon", "horizon", is_large=True, is_size=True)
         yield from super().limits(scenario)
+
+    def hard_families(self) -> Iterator[HardFamily]:
+        """Two actions, in each order. Their gap is wide, or hidden by chance, or shrinks as 1/√T."""
+        if not self._runs or self.base.steps:
+            return
+        like = self.base.with_parameters(delta=self.base.parameters.get("delta", 1e-6))
+        limit, gap = Limit("T", "T", is_large=True), 4 / math.sqrt(USUAL_EPISODES)
+        for order in ([0, 1], [1, 0]):
+            for sketch, H in (two_arms(0), 1), (a_sure_thing_and_a_better_bet(), 2):
+                start = self._built(like, sketch.with_actions(order), Numbers(H, USUAL_EPISODES, 0))
+                yield HardFamily(start, limit, {})
+            sketch = two_arms(1 - gap).with_actions(order)
+            start = self._built(like, sketch, Numbers(1, USUAL_EPISODES, 0))
+            yield HardFamily(start, limit, {contrast.magnitude(sketch)[0]: -0.5})
 
     def _forced(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         """What a long run met by luck, a short one may meet if every step that can goes to one state."""

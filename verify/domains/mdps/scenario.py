@@ -57,6 +57,9 @@ class MDPScenario(Scenario):
     def left_to_chance(self, seed: int) -> Self:
         return replace(super().left_to_chance(seed), first_batches=())
 
+    def steering(self) -> dict[str, Any]:
+        return super().steering() | {"first_batches": self.first_batches}
+
     def to_json(self) -> dict[str, Any]:
         data = {"mdp": to_json(self.mdp), "steps": self.steps, "engine": self.engine} | super().to_json()
         data |= {"horizon": self.horizon} if self.horizon else {}

@@ -44,6 +44,18 @@ def settled_by_one_roll(dice: Sketch) -> Sketch:
     return Sketch.single(P, np.pad(dice.R[0], ((1, 0), (0, 0))))
 
 
+def two_arms(worse: float) -> Sketch:
+    """One state, whose second action pays 1."""
+    return Sketch.single(np.ones((1, 2, 1)), np.array([[worse, 1.0]]))
+
+
+def a_sure_thing_and_a_better_bet() -> Sketch:
+    """The first action pays 1/4. The second pays nothing, but half the time leads to a state that pays 1."""
+    P = np.tile(np.eye(3)[:, None], (1, 2, 1))
+    P[0] = np.array([[0, 0, 1], [0, 0.5, 0.5]])
+    return Sketch.single(P, np.array([[0.25, 0], [1, 1], [0, 0]]))
+
+
 def with_no_best_cycle(sketch: Sketch) -> Sketch:
     """One state alone pays the most, and is left when it does. A tight Vmax is then below the usual."""
     P, R = sketch.P[0].copy(), sketch.R[0].copy()

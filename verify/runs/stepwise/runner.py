@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from verify.base.errors import AgentError, InputError
+from verify.base.numbers import log_weight
 from verify.base.options import one_of, whole
 from verify.claims.comparison import Beyond
 from verify.claims.showing import assignments
@@ -87,6 +88,23 @@ class StepRunner(AgentRunner):
     @property
     def single_steps(self) -> int:
         return self._problem.steps if self._engine == "step" else 0
+
+    @property
+    def has_chance(self) -> bool:
+        return self._problem.walked.sizes.max() > 1
+
+    @property
+    def tilted_departure(self) -> float:
+        return self._run.played().departure
+
+    def log_weight(self) -> float:
+        if not self.recipe.steered:
+            return 0.0
+        player = self._run.played()
+        edges = slice(len(player.counts))
+        return log_weight(
+            player.counts, player.P.prob[edges].astype(float), player.steered_kernel().prob[edges]
+        )
 
     def surprise(self) -> float:
         if not (player := self._run.latest):

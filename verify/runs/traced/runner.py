@@ -47,6 +47,7 @@ class BareRun(Run):
 
 class TracedRunner(AgentRunner):
     keeps_trace = True
+    _tilt: TiltedEngine | None = None
 
     def __init__(self, recipe: Recipe[Problem[MDP, Setting]]) -> None:
         if recipe.options:
@@ -112,7 +113,8 @@ class TracedRunner(AgentRunner):
 
     def _tilted(self, P: Kernel, m: int, rng: np.random.Generator) -> Engine:
         inner = engine_kind(self.recipe.engine or "leap")
-        return TiltedEngine(P, m, self.recipe.steered, lambda P: inner(P, m, rng))
+        self._tilt = TiltedEngine(P, m, self.recipe.steered, lambda P: inner(P, m, rng))
+        return self._tilt
 
     @property
     def is_unsettled(self) -> bool:
@@ -146,6 +148,20 @@ class TracedRunner(AgentRunner):
     @property
     def recorded(self) -> int:
         return sum(record.size for record in self._run.trace.records)
+
+    @property
+    def has_chance(self) -> bool:
+        mdp, policies = self._mdp, (belief.policy for belief in self._run.beliefs)
+        return (
+            mdp.P.sizes.max() > 1 or mdp.start.max() < 1 or any(np.count_nonzero(p) > mdp.N for p in policies)
+        )
+
+    @property
+    def tilted_departure(self) -> float:
+        return self._tilt.tilted_departure if self._tilt else self.departure
+
+    def log_weight(self) -> float:
+        return self._tilt.log_weight if self._tilt else 0.0
 
     def surprise(self) -> float:
         firsts, total = {(u.x, u.a): u.batch for u in reversed(self._run.updates)}, 0.0

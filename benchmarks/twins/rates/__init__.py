@@ -1,0 +1,1 @@
+"""Rates in closed form. Each docstring says why the false one is false."""
