@@ -80,9 +80,9 @@ def log_weight(counts: Array, true: Array, drawn: Array) -> float:
     """ln of the likelihood ratio of these counts. If floats cannot be sure of it, it is −∞, which is safe."""
     differs = (counts > 0) & (true != drawn)
     counts, true, drawn = (x[differs].astype(float) for x in (counts, true, drawn))
-    if counts.sum() > 1e10 or not true.all():
+    if counts.sum() > 1e14 or not true.all():
         return -math.inf
-    return float(counts @ np.log(true / drawn) - 1e-14 * counts.sum())
+    return float(counts @ np.log(true / drawn) - 1e-15 * counts.sum())
 
 
 class Bracket(NamedTuple):

@@ -22,6 +22,7 @@ class Scenario:
     seed: int = 0
     choices: tuple[Any, ...] | None = None  # the answers to the claim's questions; None leaves them to chance
     draw: int = 0  # seeds the answers that ``choices`` does not give
+    window: float | None = None  # the search keeps each number within about this size, whatever its range
     picks_samples: bool = False  # the search says what chance does, even in a probabilistic claim
     is_weighted: bool = False  # chance is tilted, and a failure is weighed by how much likelier that made it
     tilts: Sequence[Sequence[float]] = ()  # for each sample in turn, the law from which it is then drawn

@@ -99,8 +99,8 @@ class Space(Generic[S]):
         """Whether to go on, after a first look."""
         return True
 
-    def is_within_means(self, scenario: S, budget: float) -> bool:
-        """Whether a climb with this much work may move to the case. Extremes and families go further."""
+    def is_within_means(self, scenario: S, budget: float, spent: float) -> bool:
+        """Whether a climb may move to the case, so far into its work. Extremes and families go further."""
         return True
 
     def is_short_run(self, scenario: S, cap: float) -> bool:
@@ -126,6 +126,7 @@ class Space(Generic[S]):
             self._change_answer: asked,
             self._liken_answers: (asked - 1) / 3 if asked else 0,
             self._pattern_answers: min(max(len(scenario.picks) - 3, 0) / 3, 3),
+            self._scale_answers: min(max(len(scenario.picks) - 2, 0) / 4, 1.5),
             self._move_together: 0.5 + asked / 4,
             self._tie_magnitudes: 0.2 + asked / 10,
         }
@@ -224,6 +225,22 @@ class Space(Generic[S]):
         shares = pattern(len(places), sizes, rng)
         answers = [question.between(low, high, share) if share else low for share in shares]
         return with_answers(scenario, dict(zip(places, answers, strict=True)))
+
+    def _scale_answers(self, scenario: S, rng: Random) -> S:
+        """A list of numbers is multiplied by one factor, which may bring it to the size of another."""
+        reals = [
+            i for i, pick in enumerate(scenario.picks) if isinstance(pick.question, Real) and pick.answer
+        ]
+        picks, places = scenario.picks, [i for i in _of_one_name(scenario.picks, rng) if i in reals]
+        if not places:
+            raise OutOfRange
+        size = rng.choice([1, abs(picks[rng.choice(reals)].answer)]) / max(
+            abs(picks[i].answer) for i in places
+        )
+        factor = step(rng) if rng.random() < 0.6 else size * log_uniform(rng, 0.1, 2)
+        return with_answers(
+            scenario, {i: picks[i].question.between(0, picks[i].answer, factor) for i in places}
+        )
 
     def _move_together(self, scenario: S, rng: Random) -> S:
         """Hard cases have their magnitudes in proportion to powers of each other, so several move at once."""

@@ -3,19 +3,25 @@
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from verify.claims.comparison import NO_RATIO
+from verify.claims.questions.numbers import Scalar
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
+from verify.claims.space import with_answers
 from verify.search.moves import Moves
+from verify.search.polish import Done, polish
 from verify.search.tries import Tried, Tries
 
 SCOUTS = 30  # random cases drawn for one start, if they are cheap
 PATIENCE = 70  # tries with no real gain, after which a climb that is not the best ends
 LEAST_PATIENCE = 20  # and the fewest, however costly they are
 PINNED = 0.45  # the share of fresh climbs in which one parameter is kept extreme
+WINDOWS = (None, None, None, 1, 1, 10, 100)  # A fresh climb keeps to one, so that a wide range hides nothing.
+POLISHING = 0.3  # of the work so far, the most that goes to polishing
+BISECTIONS = 7
 GROWTH = 10  # a step to a larger case must gain enough that growth by e to this power would be a violation
 FAR = -3.0  # from a score below this, a violation is likelier to come of a new kind of case than of a climb
 GAIN = 0.02  # the share of the distance to a violation that counts as a real gain
@@ -47,6 +53,7 @@ class Climber:
         self._picks_samples, self._moves = picks_samples, Moves(tries.space)
         self._pinned: str | None = None  # a magnitude that the present climb must keep extreme
         self._length = self._until = tries.budget
+        self._polished, self._polishing = set[float](), 0.0  # the scores of peaks, and the work that it took
         self.peaks: list[Candidate] = []  # where climbs ended, the highest first
 
     def run(self, work: float, starts: Iterable[Scenario] = (), pace: float | None = None) -> None:
@@ -63,6 +70,7 @@ class Climber:
                     self._pinned = self._rng.choice(list(self._space.pins))
                 self._ascend(self._scouted())
                 self._pinned = None
+            self._polish()
 
     def tour(self, start: Candidate, work: float) -> None:
         """Try each extreme of a case, even if no climb would lead there, and climb from the best."""
@@ -79,9 +87,10 @@ class Climber:
         """The best of some random cases. Sometimes they are few, so that not every start is of one kind."""
         is_far = bool(self.peaks) and self.peaks[0].score < FAR
         until, best = self._tries.spent + self._length / (8 if is_far else 25), None
+        window = None if self._space.claim.up_to else self._rng.choice(WINDOWS)
         for _ in range(self._rng.choice([3, SCOUTS, SCOUTS, 4 * SCOUTS]) * (3 if is_far else 1)):
             with suppress(OutOfRange):
-                drawn = self._space.draw(self._rng, self._picks_samples, self._pinned)
+                drawn = replace(self._space.draw(self._rng, self._picks_samples, self._pinned), window=window)
                 candidate = (self._glance or self._judge)(self._affordable(drawn), best)
                 best = candidate if best is None or candidate.score > best.score else best
             if best and self._tries.spent > until:
@@ -89,7 +98,7 @@ class Climber:
         return self._judged(best) if best else self._scouted()
 
     def _affordable(self, scenario: Scenario) -> Scenario:
-        if not self._space.is_within_means(scenario, self._tries.budget):
+        if not self._space.is_within_means(scenario, self._tries.budget, self._tries.spent):
             raise OutOfRange
         return scenario
 
@@ -140,11 +149,55 @@ class Climber:
                 self._moves.learn(step, gain > GAIN * _distance(current), abs(gain) > 1e-12)
                 if has_gained or (abs(gain) <= 1e-12 and growth < 0.5):
                     current = candidate
+                elif gain < -GAIN * _distance(current) and self._rng.random() < 0.04 and not self._glance:
+                    current = self._at_the_edge(current, candidate)
                 step = step if has_gained else None
                 if current.score - mark.score > GAIN * _distance(mark):
                     mark, idle, idle_since = current, 0, tries.spent
         finally:
             self.peaks = sorted(dict.fromkeys([*self.peaks, current]), key=lambda peak: -peak.score)
+
+    def _at_the_edge(self, inside: Candidate, outside: Candidate) -> Candidate:
+        """A worse case may lie beyond a threshold or a premise, just short of which the score is best."""
+        start, pairs = inside.scenario, zip(inside.scenario.picks, outside.scenario.picks, strict=False)
+        ends = {
+            i: (own, other.answer)
+            for i, (own, other) in enumerate(pairs)
+            if isinstance(own.question, Scalar) and own.name == other.name and own.answer != other.answer
+        }
+        low, high = 0.0, 1.0
+        for turn in range(BISECTIONS if ends else 0):
+            share = (low + high) / 2
+            answers = {i: own.question.between(own.answer, end, share) for i, (own, end) in ends.items()}
+            middle = self._judge(with_answers(start, answers), inside)
+            inside, low, high = (middle, share, high) if middle.score > inside.score else (inside, low, share)
+            if not low and turn >= 3:
+                break
+        return inside
+
+    def _polish(self) -> None:
+        """The highest peak that is near its bound, and not yet polished. One seed is too noisy for this."""
+        tries, began = self._tries, self._tries.spent
+        near = (peak for peak in self.peaks if FAR < peak.score < -1e-6 and peak.score not in self._polished)
+        best = next(near, None)
+        if not best or self._glance or best.tried.attempt.ran or self._polishing > POLISHING * began:
+            return
+        self._polished.add(best.score)
+
+        def score(scenario: Scenario) -> float:
+            nonlocal best
+            if tries.spent > began + tries.budget / 4:
+                raise Done
+            candidate = self._judge(scenario, best)
+            best = candidate if best is None or candidate.score > best.score else best
+            return candidate.score
+
+        try:
+            polish(self._space, best.scenario, score)
+        finally:
+            self._polished.add(best.score)
+            self._polishing += tries.spent - began
+            self.peaks = sorted(dict.fromkeys([*self.peaks, best]), key=lambda peak: -peak.score)
 
     def _is_promising(self, current: Candidate, idle: int, idle_work: float, work: float) -> bool:
         """A climb goes on while it is still rising, and is given longer if it is as close as any has come."""

@@ -32,14 +32,29 @@ class Leads:
 
     def follow(self, work: float) -> list[Scenario]:
         """Give the most promising case, if there is one."""
-        self._climber.run(work)
-        best = [peak for peak in self._climber.peaks if peak.tried.met][:1]
-        if best and best[0].score > self._looked:
+        with suppress(Spent):
+            self._climber.run(work)
+        met = [peak for peak in self._climber.peaks if peak.tried.met]
+        rare = [
+            peak for peak in met if peak.tried.outcome.state == "violated" and _allowed(peak.tried) < RARE
+        ]
+        for peak in rare[:3]:
+            self._weigh(self._simple(peak))
+        if (best := met[:1]) and best[0].score > self._looked:
             self._look_into(best[0].scenario)
-        rare = [peak.tried for peak in self._climber.peaks if peak.tried.met and _allowed(peak.tried) < RARE]
-        for tried in [each for each in rare if each.outcome.state == "violated"][:3]:
-            self._weigh(tried)
         return [peak.scenario for peak in best]
+
+    def _simple(self, peak: Candidate) -> Tried:
+        """Steering that does not help a run to fail only makes its weight vary."""
+
+        def keeps(scenario: Scenario) -> Tried | None:
+            tried = self._tries(scenario, counted=False)
+            fails = tried.outcome.state == "violated"
+            return tried if fails and _promise(tried) > peak.score - 0.02 else None
+
+        if not peak.tried.attempt.ran:
+            return peak.tried
+        return shrink(self._tries, peak.tried, keeps, self._tries.budget / 20)
 
     def _weigh(self, lead: Tried) -> None:
         """Raise ``Found`` if the failures near this one are together likelier than the claim allows."""
@@ -47,11 +62,11 @@ class Leads:
         with suppress(Spent), tries.extra(max(tries.budget / 10, min(32 * lead.work, tries.budget))):
             while weights.runs < (MOST_WEIGHED if weights.mean > 0.5 else FEWEST_WEIGHED):
                 tried = tries(replace(tilted, seed=tries.rng.getrandbits(48)), counted=False)
-                has_failed = is_wide(tried.attempt, tried.outcome)
+                has_failed = tried.outcome.state == "violated"
                 weights.add(tried.attempt, has_failed, _allowed(lead))
                 if has_failed and weights.log_evidence() > SUSPICIOUS:
                     raise Found(tried)
-        if len(weights.of_failures) >= 4:
+        if sum(weight > 0 for weight in weights.of_failures) >= 4:
             tries.tally.counts_of(lead.attempt).power = ENOUGH
 
     def _judge(self, scenario: Scenario, rival: Candidate | None) -> Candidate:

@@ -31,6 +31,7 @@ from verify.search.tries import Spent, Tried, Tries
 FIRST_LOOK = 0.1  # of the work, after which a search ends if it has no prospect
 TOUR = 0.25  # of the work, the most that goes to trying the extremes
 LEADS = 0.45  # of the work against a probabilistic claim, in which the search says what chance does
+RAREST_SAMPLED = 1e-4  # If the claim allows less than this, sampling is no use and that share is doubled.
 FLAKY = (
     "One case gave two results. A claim and its agent may draw no random numbers of their own, and keep "
     "nothing from one case to the next: use case.choose in a claim, and weights in an agent's policy.\n"
@@ -99,7 +100,10 @@ def _climb(tries: Tries, method: Any) -> None:
         return
     leads = []
     if isinstance(method, Sampling) and any(is_chancy(peak.tried) for peak in climber.peaks):
-        leads = Leads(tries, method.look_into).follow(LEADS * work)
+        is_rare = all((peak.tried.outcome.allowed or 0) < RAREST_SAMPLED for peak in climber.peaks)
+        leads = Leads(tries, method.look_into).follow(
+            (2 if is_rare and tries.tally.met else 1) * LEADS * work
+        )
     while not (met := [peak for peak in climber.peaks if peak.tried.met]):
         climber.run(FIRST_LOOK * work, pace=work)
     climber.tour(min(met[:5], key=lambda peak: peak.tried.work), TOUR * work / (2 if claim.up_to else 1))

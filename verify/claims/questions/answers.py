@@ -17,8 +17,8 @@ class Answers:
     Picks are matched to questions by name, so that one list of values can grow while the others stay.
     """
 
-    def __init__(self, given: Sequence[Any], seed: int) -> None:
-        self._given, self._seed = given, seed
+    def __init__(self, given: Sequence[Any], seed: int, window: float | None = None) -> None:
+        self._given, self._seed, self._window = given, seed, window
         self._by_name: defaultdict[str, list[Pick]] = defaultdict(list)
         for pick in given:
             if isinstance(pick, Pick):
@@ -34,6 +34,8 @@ class Answers:
     def ask(self, name: str, question: Question) -> Any:
         spend(14)
         self.require_no_chance_yet(question.is_chance)
+        if self._window:
+            question.narrow(self._window)
         answer = self._answer(name, question)
         if self.reach is not None and isinstance(question, Integer):
             answer = question.within(answer, self.reach[name])

@@ -32,7 +32,16 @@ class Real(Scalar):
         if low != low or high != high:
             raise FloatingPointError("an end of a range is NaN")
         require(low <= high and low < math.inf and high > -math.inf, "a range that is not empty")
-        self._ends, low, high = (low, high), _as_float(low), _as_float(high)
+        self._ends = low, high
+        self._search(*self.ends)
+
+    def narrow(self, window: float) -> None:
+        low, high = self.ends
+        reach = window * max(1, min(abs(low), abs(high)) * 2 if low * high > 0 else 0)
+        least = 0.01 / window if 0 < low < 0.01 / window and high >= 1 else max(low, -reach)
+        self._search(least, min(high, reach))
+
+    def _search(self, low: float, high: float) -> None:
         self.unbounded = math.isinf(high - low)
         self.low = low if low > -math.inf else min(0, high) - LARGEST
         self.high = high if high < math.inf else max(0, low) + LARGEST
@@ -88,6 +97,12 @@ class Real(Scalar):
 
     def between(self, answer: Number, other: Number, share: float) -> float:
         return self._within(answer + share * (other - answer))
+
+    def coordinates(self, answer: Number) -> list[tuple[float, float, float]]:
+        return [(float(answer), self.low, self.high)]
+
+    def at(self, coordinates: list[float]) -> float:
+        return self._within(coordinates[0])
 
     def simpler(self, answer: Number) -> Iterator[float]:
         anchor = self._anchor(answer)
@@ -150,6 +165,10 @@ class Integer(Scalar):
         self._home = int(min(max(0, low), high))  # the simplest answer
         self.low = int(low if low > -math.inf else self._home - int(LARGEST))
         self.high = int(high if high < math.inf else self._home + int(LARGEST))
+
+    def narrow(self, window: float) -> None:
+        reach = int(10 * window) * max(1, abs(self._home))
+        self.low, self.high = max(self.low, self._home - reach), min(self.high, self._home + reach)
 
     def draw(self, rng: Random) -> int:
         side = rng.choice([end for end in (self.low, self.high) if end != self._home] or [self._home])

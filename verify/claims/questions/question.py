@@ -33,6 +33,10 @@ class Question(ABC):
     def simpler(self, answer: Any) -> Iterator[Any]:
         """Answers that are easier to check by hand, the simplest first."""
 
+    def narrow(self, window: float) -> None:
+        """From now on, search only the part of its range that is within about this size."""
+        return
+
     def value(self, answer: Any, arithmetic: Arithmetic) -> Any:
         return answer
 
@@ -51,6 +55,14 @@ class Question(ABC):
     def scaled(self, answer: Any, factors: list[float]) -> Any:
         """The answer with each of its magnitudes multiplied by a factor. It may raise ``OutOfRange``."""
         return answer
+
+    def coordinates(self, answer: Any) -> list[tuple[float, float, float]]:
+        """Its parts that can change smoothly, each with the least and the most that it may be."""
+        return []
+
+    def at(self, coordinates: list[float]) -> Any:
+        """The answer whose parts have these values."""
+        raise NotImplementedError
 
     def extremes(self, answer: Any) -> Iterator[Any]:
         return iter(())

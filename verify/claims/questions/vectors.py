@@ -62,6 +62,13 @@ class Simplex(Question):
             raise OutOfRange
         return laws.with_largest_as_rest(p, small)
 
+    def coordinates(self, answer: Array) -> list[tuple[float, float, float]]:
+        """Roots of the entries, in which small ones move as freely as large."""
+        return [(math.sqrt(p), 0, 1) for p in answer.tolist()]
+
+    def at(self, coordinates: list[float]) -> Array:
+        return laws.normalised(np.square(coordinates) + 1e-300)
+
     def extremes(self, answer: Array) -> Iterator[Array]:
         yield np.full(self.n, 1 / self.n)
         yield laws.with_entry(answer, int(answer.argmin()), SMALLEST)

@@ -54,6 +54,7 @@ class DiscountedSpace(SketchSpace):
         self._regime = regime
         self.pins = {name: size for name, size in PINS.items() if name not in base.parameters}
         self._own_m = 10  # the agent's, in the latest run
+        self._work_of_a_pair, self._fewest_pairs = 0.0, math.inf  # in runs that met the premises
         given = base.parameters.get("vmax")
         self._tight_share = float(regime == "tight") if regime else {None: 0.2, "tight": 0.9}.get(given, 0)
         self._ties = [rule for rule in TIES if f"ties={rule}" not in claim.readings]
@@ -73,6 +74,16 @@ class DiscountedSpace(SketchSpace):
     def note(self, scenario: MDPScenario, attempt: Attempt, outcome: Outcome, work: float) -> None:
         super().note(scenario, attempt, outcome, work)
         self._own_m = attempt.setting.theory_m if attempt.ran else self._own_m
+        if attempt.ran and outcome.worst:
+            pairs = scenario.mdp.R.size
+            self._work_of_a_pair += (work / (pairs + 2) - self._work_of_a_pair) / 10
+            self._fewest_pairs = min(self._fewest_pairs, pairs)
+
+    def is_within_means(self, scenario: MDPScenario, budget: float, spent: float) -> bool:
+        """A probabilistic claim needs many runs of each case, so its smallest cases come first."""
+        pairs = scenario.mdp.R.size
+        is_cheap = (pairs + 2) * self._work_of_a_pair <= (budget / 10 + spent) / 120
+        return is_cheap or pairs <= 3 * self._fewest_pairs or not self.claim.probability
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> MDPScenario:
         numbers = Numbers(self._draw_gamma(rng), self._draw_accuracy(rng), self._draw_m(rng))
@@ -93,7 +104,11 @@ class DiscountedSpace(SketchSpace):
         start = scenario.with_parameters(ties=rng.choice(["first", *self._ties]))
         drawn: MDPScenario = self._built(start, with_no_best_cycle(sketch) if is_tight else sketch, numbers)
         slow_down, steers = partial(self._edit, edits.slow_down), self._may_steer(drawn)
-        for move, chance in (slow_down, 0.15), (self._tie_actions, 0.25), (self._steer, 0.6 * steers):
+        for move, chance in (
+            (slow_down, 0.15),
+            (self._tie_actions, 0.25),
+            (self._steer, (0.6 + 0.4 * picks_samples) * steers),
+        ):
             with suppress(OutOfRange):
                 drawn = move(drawn, rng) if rng.random() < chance else drawn
         return drawn
@@ -199,12 +214,8 @@ class DiscountedSpace(SketchSpace):
     def _tie_actions(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         return self._edit(partial(edits.tie_actions, gamma=self._numbers(scenario).gamma), scenario, rng)
 
-    def _steer(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
-        """A batch strays by a few standard deviations, or by as much as another small number of the case."""
-        numbers = self._numbers(scenario)
-        likely = min(0.5, log_uniform(rng, 0.3, 3) / math.sqrt(numbers.m or self._own_m))
-        small = likely if scenario.picks_samples or rng.random() < 0.3 else self._small(numbers, rng)
-        return self._built(scenario, edits.steer(Sketch.of(scenario), rng, small), numbers)
+    def _samples(self, numbers: Numbers) -> int:
+        return numbers.m or self._own_m
 
     def _change_gamma(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         gamma = self._numbers(scenario).gamma

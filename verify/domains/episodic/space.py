@@ -64,7 +64,7 @@ class EpisodicSpace(SketchSpace):
         if outcome.worst:
             self._shortest_met = min(self._shortest_met, length)
 
-    def is_within_means(self, scenario: MDPScenario, budget: float) -> bool:
+    def is_within_means(self, scenario: MDPScenario, budget: float, spent: float) -> bool:
         """Long runs would leave a search few tries, so it takes them only if short ones show nothing."""
         length = _length(scenario)
         return (
@@ -238,12 +238,8 @@ class EpisodicSpace(SketchSpace):
         size = rng.choice([1 / H, 1 / H, H**-2, episodes**-0.5, episodes**-0.5, 1 / episodes, tiny(rng)])
         return min(max(size * math.exp(rng.gauss(0, 1.2)), SMALLEST), 0.5)
 
-    def _steer(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
-        """A pair's steps stray by a few standard deviations, or by another small number of the case."""
-        numbers = self._numbers(scenario)
-        likely = min(0.5, log_uniform(rng, 0.3, 3) / math.sqrt(numbers.episodes))
-        small = likely if scenario.picks_samples or rng.random() < 0.3 else self._small(numbers, rng)
-        return self._built(scenario, edits.steer(Sketch.of(scenario), rng, small), numbers)
+    def _samples(self, numbers: Numbers) -> int:
+        return numbers.episodes
 
     def _add_stage(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
         """The new stage has some other rows or rewards than the last, or pays nothing."""

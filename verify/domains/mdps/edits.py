@@ -158,6 +158,16 @@ def steer(sketch: Sketch, rng: Random, small: float) -> Sketch:
     return sketch.with_row(STEERED, x, a, row)
 
 
+def steer_by(sketch: Sketch, rng: Random, small: float) -> Sketch:
+    """One successor's chance is raised by ``small``, for the first pair with chance in it or for another."""
+    chancy = np.argwhere(np.count_nonzero(sketch.P[0], axis=-1) > 1).tolist()
+    if not chancy:
+        raise OutOfRange
+    x, a = chancy[0] if rng.random() < 0.5 else rng.choice(chancy)
+    y = rng.choice(np.flatnonzero(true := sketch.P[0, x, a]).tolist())
+    return sketch.with_row(STEERED, x, a, with_entry(true, y, true[y] + small))
+
+
 def liken_other(sketch: Sketch, rng: Random, small: float) -> Sketch:
     """Another MDP moves toward the first or away from it, in one state or in all."""
     layer = rng.randrange(STEERED + 1, len(sketch.P))

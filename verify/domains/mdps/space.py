@@ -1,5 +1,6 @@
 """The searched cases that have an MDP. A domain adds its own numbers, such as γ or the horizon."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +15,7 @@ from verify.claims.comparison import NO_RATIO
 from verify.claims.magnitudes import Factors, Magnitude
 from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
+from verify.claims.questions.scales import log_uniform
 from verify.claims.space import Limit, Move, Space
 from verify.domains.mdps import edits, larger, magnitudes
 from verify.domains.mdps.others import altered
@@ -37,6 +39,7 @@ class SketchSpace(Space[MDPScenario], ABC):
     def __init__(self, claim: Claim, base: MDPScenario, name: str = "") -> None:
         super().__init__(claim, base, name)
         self._runs = False  # until the claim is seen to run its agent
+        self._allowed = 0.1  # the failure probability of the latest case
         self._idle_single_actions = 0  # the tries of an MDP with one action, since one last measured anything
         self._edits: dict[Move, float] = {
             partial(self._edit, edit): weight for edit, weight in EDITS.items() if edit not in self.left_out
@@ -54,10 +57,14 @@ class SketchSpace(Space[MDPScenario], ABC):
     def _small(self, numbers: Any, rng: Random) -> float:
         """A probability that is in proportion to the numbers."""
 
+    @abstractmethod
+    def _samples(self, numbers: Any) -> int:
+        """About how many of a pair's steps are steered."""
+
     def note(self, scenario: MDPScenario, attempt: Attempt, outcome: Outcome, work: float) -> None:
         if scenario.mdp.K == 1:
             self._idle_single_actions = 0 if outcome.closeness > NO_RATIO else self._idle_single_actions + 1
-        self._runs = self._runs or attempt.ran
+        self._runs, self._allowed = self._runs or attempt.ran, float(outcome.allowed or self._allowed)
 
     def repeated(self, scenario: MDPScenario) -> Iterator[MDPScenario]:
         sketch, numbers = Sketch.of(scenario), self._numbers(scenario)
@@ -91,6 +98,19 @@ class SketchSpace(Space[MDPScenario], ABC):
     def _is_idle(self, sketch: Sketch, rng: Random) -> bool:
         """Many claims need a choice of actions."""
         return sketch.K == 1 and rng.random() * self._idle_single_actions > 5
+
+    def _steer(self, scenario: MDPScenario, rng: Random) -> MDPScenario:
+        """A pair strays by about as much as the claim allows for, or by another small number of the case."""
+        numbers, rarity = (
+            self._numbers(scenario),
+            math.sqrt(max(1, -math.log(max(self._allowed, 1e-300)) / 2)),
+        )
+        likely = min(
+            0.5, log_uniform(rng, 0.3, 1 + 2 / rarity**2) * rarity / math.sqrt(self._samples(numbers))
+        )
+        small = likely if scenario.picks_samples or rng.random() < 0.3 else self._small(numbers, rng)
+        edit = edits.steer_by if scenario.picks_samples and rng.random() < 0.6 else edits.steer
+        return self._built(scenario, edit(Sketch.of(scenario), rng, small), numbers)
 
     def _may_steer(self, scenario: MDPScenario) -> bool:
         return self._runs and (scenario.picks_samples or not self.claim.probability)
