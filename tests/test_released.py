@@ -58,6 +58,7 @@ def keys(value, path=""):
     }
 
 
+@pytest.mark.slow
 def test_an_audit_has_every_key_and_verdict_that_it_had():
     new = verify.audit("tight-cycle", gamma=0.5, epsilon=0.05, vmax="tight", effort=0.02)
     assert keys(AUDIT) - keys(new.document) == set()

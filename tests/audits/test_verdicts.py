@@ -97,7 +97,7 @@ def test_what_cannot_be_afforded_is_skipped_by_name(monkeypatch):
     result = verify.audit("riverswim", only=["theorem-1", "monotone-values"])
     assert (result["theorem-1"]["status"], result["theorem-1"]["verdict"]) == ("skipped", None)
     assert "the trace is full" in result["theorem-1"]["skipped"][0]
-    assert result["monotone-values"]["verdict"] == "held"
+    assert result["monotone-values"]["status"] == "skipped"  # The rest of the run might have broken it.
 
 
 def test_the_verdict_speaks_of_the_named_mdps_alone():

@@ -49,6 +49,7 @@ def always_optimistic_by_leaps(case):
     yield at_most(case.mdp.optimal.Q, case.run_with(scale=case.real(0, 1)).Q)
 
 
+@pytest.mark.slow
 def test_the_search_varies_the_horizon_and_the_length_unless_they_are_given():
     ranges = searched(at_most_the_horizon)["c"]["searched"]
     assert ranges["horizon"] == [1, 256] and ranges["T"][0] < 10 and ranges["T"][1] >= 10**12
@@ -120,6 +121,7 @@ def test_a_lost_power_of_the_horizon_diverges():
     assert divergence["variable"] == "horizon" and divergence["exponent"] == pytest.approx(0.5, abs=0.05)
 
 
+@pytest.mark.slow
 def test_regret_that_is_still_linear_neither_diverges_nor_holds():
     """With so large a bonus the agent takes all actions in turn, for as long as any run lasts."""
 

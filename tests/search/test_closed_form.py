@@ -97,6 +97,7 @@ def test_growth_that_needs_no_limit_is_no_divergence():
     assert plain(check, up_to="constant")["verdict"] == "held"
 
 
+@pytest.mark.slow
 def test_the_explicit_bound_of_mormax_has_its_order_and_no_smaller(monkeypatch):
     from lemmas.mormax import bound_order
 

@@ -102,6 +102,7 @@ def test_each_variable_of_an_mdp_can_be_the_one_that_grows(measure, variable):
     assert (found["variable"], found["exponent"]) == (variable, pytest.approx(1, abs=0.05))
 
 
+@pytest.mark.slow
 def test_the_rate_of_theorem_1_lacks_a_power_of_epsilon():
     found = verify.audit(only="theorem-1-order", effort=0.5)["theorem-1-order"]["divergence"]
     assert (found["variable"], found["exponent"]) == ("Vmax/ε", pytest.approx(1, abs=0.1))

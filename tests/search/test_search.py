@@ -52,6 +52,7 @@ def test_what_the_user_fixes_stays_fixed():
     assert all(entry["searched"][name] == [fixed[name]] * 2 for name in ("gamma", "epsilon", "delta", "m"))
 
 
+@pytest.mark.slow
 def test_a_claim_that_runs_an_agent_goes_as_far_as_floats_resolve_and_says_so():
     entry = searched(lambda case: at_most(len(case.run.beliefs), 10**6), any_vmax=True, effort=0.6)
     assert entry["searched"]["epsilon/vmax"][0] < 1e-7 and 0.999 <= entry["searched"]["gamma"][1] < 1 - 2e-6

@@ -337,7 +337,8 @@ tighten("lemma-2.tails", 30)
 
 def test_every_claim_that_holds_and_is_counted_catches_a_bug():
     counted = {id for id, claim in CLAIMS.items() if not claim.by_construction}
-    assert counted - CATCHERS == {*REFUTED, "theorem-1-order"}
+    # The bug that bound-order catches is in tests/search/test_closed_form.py.
+    assert counted - CATCHERS == {*REFUTED, "theorem-1-order", "bound-order"}
 
 
 @pytest.mark.parametrize(("owner", "name", "bug", "fails"), BUGS)

@@ -99,6 +99,7 @@ def test_rewards_that_are_too_large_break_each_upper_bound_on_q():
     assert verdicts(*ids, agent=f"{__file__}:Faulty:extra=1") == dict.fromkeys(ids, "refuted")
 
 
+@pytest.mark.slow
 def test_a_bonus_that_never_falls_breaks_the_pigeonhole_step():
     assert verdicts("pigeonhole", agent=f"{__file__}:Faulty:decays=False") == {"pigeonhole": "refuted"}
 

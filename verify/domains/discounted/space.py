@@ -155,6 +155,7 @@ class DiscountedSpace(SketchSpace):
             yield scenario.with_parameters(ties="first")
         yield from self._each_built(scenario, simpler.rounded(sketch))
         yield from super().simpler(scenario)
+        yield from self._each_built(scenario, simpler.smaller_and_changed(sketch))
 
     def magnitudes(self, scenario: MDPScenario) -> dict[Magnitude, float]:
         numbers, sizes = self._numbers(scenario), super().magnitudes(scenario)

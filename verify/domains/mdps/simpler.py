@@ -11,6 +11,7 @@ from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import rounder
 from verify.domains.mdps.sketch import STEERED, Sketch
 
+FEW_STATES = 3  # an MDP with no more than these is easy to check by hand
 FEW_PAIRS = 40  # in a larger MDP, single rows and rewards are left as they are
 
 
@@ -26,6 +27,14 @@ def smaller(sketch: Sketch) -> Iterator[Sketch]:
         yield from map(sketch.with_actions, (list(range(K // 2)), list(range(K // 2, K))))
     if K > 1:
         yield from (sketch.with_actions([b for b in range(K) if b != a]) for a in reversed(range(K)))
+
+
+def smaller_and_changed(sketch: Sketch) -> Iterator[Sketch]:
+    """A last resort. What is lost with a state, such as a tie, may come back if one reward changes too."""
+    for small in smaller(sketch) if FEW_STATES < sketch.N <= 2 * FEW_STATES else ():
+        for x, a in np.ndindex(small.N, small.K) if small.N < sketch.N else ():
+            rewards = {0, sketch.rmax / 2, sketch.rmax} - {small.R[0, x, a]}
+            yield from (small.with_reward(0, x, a, reward) for reward in sorted(rewards))
 
 
 def rounded(sketch: Sketch) -> Iterator[Sketch]:
