@@ -1,4 +1,4 @@
-"""The twins that the search must not be tuned on, with one file for each kind of slip."""
+"""A second set of twins, with one file for each kind of slip."""
 
 from lemmas.mormax.rules import paper
 

@@ -312,7 +312,7 @@ def the_printed_bounds_missing_factor(bound):
     return lambda s, escapes: bound(s, escapes) * s.eps1 / s.vmax
 
 
-@plant(eq_3, "escape", by_audit("eq-3.histories"))
+@plant(eq_3, "escape", by_audit("eq-3.histories", effort=1))
 def only_the_next_step_can_escape(escape):
     return lambda now, nice, steps: escape(now, nice, 1) if steps > 1 else escape(now, nice, steps)
 

@@ -66,11 +66,10 @@ def ways(x: float, low: float, high: float) -> list[Way]:
     """From the answer x, toward each end of its range, and toward 0 if that lies inside."""
     found, width = [], high - low
     sides: list[tuple[Literal["low", "high"], float, int]] = [("low", low, 1), ("high", high, -1)]
-    for (name, end, inward), (other, opposite, _) in zip(sides, reversed(sides), strict=True):
+    for name, end, inward in sides:
         if math.isinf(end):
-            distance = abs(x - opposite if math.isfinite(opposite) else x) or 1
-            start = Far(other if math.isfinite(opposite) else "zero", -inward * distance)
-            found.append(Way(start, True, end, distance))
+            size = max(-inward * x, 1)
+            found.append(Way(Far("zero", -inward * size), True, end, size))
         elif width:
             distance, is_share = abs(x - end) or min(1, width / 2), math.isfinite(width)
             start = Far(name, inward * distance / (width if is_share else 1), is_share)
