@@ -42,7 +42,10 @@ class Attempt(ABC):
 
     def start_again(self) -> None:
         """Forget what the claim has asked and drawn."""
-        self.answers = Answers(self.scenario.choices or (), self._seed_of_answers, self.scenario.window)
+        limits = self.claim.limits if self.claim.up_to else None
+        self.answers = Answers(
+            self.scenario.choices or (), self._seed_of_answers, self.scenario.window, limits
+        )
         self.shown, self.runner = Shown(), NO_RUN
         self._generator: np.random.Generator | None = None
         self._log_weight = 0.0

@@ -87,7 +87,7 @@ class Climber:
         """The best of some random cases. Sometimes they are few, so that not every start is of one kind."""
         is_far = bool(self.peaks) and self.peaks[0].score < FAR
         until, best = self._tries.spent + self._length / (8 if is_far else 25), None
-        window = None if self._space.claim.up_to else self._rng.choice(WINDOWS)
+        window = self._rng.choice(WINDOWS)
         for _ in range(self._rng.choice([3, SCOUTS, SCOUTS, 4 * SCOUTS]) * (3 if is_far else 1)):
             with suppress(OutOfRange):
                 drawn = replace(self._space.draw(self._rng, self._picks_samples, self._pinned), window=window)

@@ -30,6 +30,7 @@ from verify.search.tally import Tally
 OVERHEAD = 110  # the work of a try, before its claim does anything
 ROOM = 10**6  # of a run's trace: about 5,000 records
 FIRST_REACH = 1000  # of a whole number, until larger ones are seen to be cheap
+LEAST_REACH = 16
 FURTHEST = 10**4000  # of one that has proved cheap, in checked numbers
 MOST_BYTES = 400_000  # that a try may take, for a whole number to go further
 EXACT_SHARE = 0.3  # of the work, that may go to telling rounding from violations
@@ -165,6 +166,7 @@ class Tries:
         except TooCostly:
             self.tally.too_costly += 1
             is_too_costly = True
+            self._reach_less(this.answers.made)
         except NeedsInstruments:
             return self._with_instruments(scenario)
         is_unsure = (
@@ -197,6 +199,12 @@ class Tries:
         """An identity is violated in floats at every try, so only some of those are checked."""
         is_new = tried.outcome.state == "violated" and not self._may_be_noise(tried)
         return self._spent_exactly <= (2 if is_new else 1) * EXACT_SHARE * max(self.spent, self.budget / 20)
+
+    def _reach_less(self, picks: list[Pick]) -> None:
+        """The largest whole number of a try that cost too much is held back, until it proves cheap again."""
+        sizes = {p.name: abs(p.answer) for p in picks if not self.may_go_far(p)}
+        if sizes and (size := sizes[name := max(sizes, key=sizes.__getitem__)]) > LEAST_REACH:
+            self._reach[name] = max(LEAST_REACH, size // 8)
 
     def _reach_further(self, tried: Tried) -> None:
         """A whole number may be the length of a loop or an array, so it goes further a decade at a time.

@@ -17,8 +17,15 @@ class Answers:
     Picks are matched to questions by name, so that one list of values can grow while the others stay.
     """
 
-    def __init__(self, given: Sequence[Any], seed: int, window: float | None = None) -> None:
-        self._given, self._seed, self._window = given, seed, window
+    def __init__(
+        self,
+        given: Sequence[Any],
+        seed: int,
+        window: float | None = None,
+        limits: Sequence[str] | None = None,
+    ) -> None:
+        """``limits`` are those that a rate names. No window holds back a variable that may be its limit."""
+        self._given, self._seed, self._window, self._limits = given, seed, window, limits
         self._by_name: defaultdict[str, list[Pick]] = defaultdict(list)
         for pick in given:
             if isinstance(pick, Pick):
@@ -34,7 +41,8 @@ class Answers:
     def ask(self, name: str, question: Question) -> Any:
         spend(14)
         self.require_no_chance_yet(question.is_chance)
-        if self._window:
+        is_limit = self._limits is not None and (name in self._limits or question.unbounded)
+        if self._window and not is_limit:
             question.narrow(self._window)
         answer = self._answer(name, question)
         if self.reach is not None and isinstance(question, Integer):

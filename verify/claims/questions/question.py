@@ -18,6 +18,7 @@ class Question(ABC):
     """An answer is plain data. ``value`` turns it into what the claim is handed."""
 
     is_chance = False  # the answer is what chance does, and not a "for every"
+    unbounded = False  # its range has an infinite end
 
     @abstractmethod
     def draw(self, rng: Random) -> Any: ...
