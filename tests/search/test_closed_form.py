@@ -20,8 +20,11 @@ TWINS = {claim.id: claim for claim in load_claims("benchmarks.twins.rates")}
     ("height", "is_unbounded", "beats_logs"),
     [
         (lambda L: L / 100, True, True),
-        (lambda L: sqrt(L), True, True),
+        (lambda L: 3 * sqrt(L), True, True),
         (lambda L: 12 * log(L), True, False),
+        (lambda L: 4 * log(L + 200), True, False),
+        (lambda L: 12 * log(L + 700), True, False),
+        (lambda L: log(L / (L + 700)), False, False),
         (lambda L: log(L) / 10, True, False),
         (lambda L: log(log(L)), True, False),
         (lambda L: log(1 - 1 / L), False, False),
@@ -101,7 +104,8 @@ def test_growth_that_needs_no_limit_is_no_divergence():
 def test_the_explicit_bound_of_mormax_has_its_order_and_no_smaller(monkeypatch):
     from lemmas.mormax import bound_order
 
-    assert verify.audit(only="bound-order", effort=0.2).verdicts == {"bound-order": "held"}
+    for seed in range(3):
+        assert verify.audit(only="bound-order", seed=seed).verdicts == {"bound-order": "held"}
     explicit = bound_order.escape_bound
     monkeypatch.setattr(bound_order, "escape_bound", lambda s: explicit(s) / (1 - s.gamma) ** 0.05)
     found = verify.audit(only="bound-order", effort=0.2)["bound-order"]["divergence"]

@@ -92,7 +92,7 @@ def sampled(s: Statistics) -> str:
 
 def growth(found: Divergence) -> str:
     if found.far:
-        (first, low), (last, high) = ([f"10^{short(x)}" for x in found.far[end]] for end in (0, -1))
+        (first, low), (last, high) = (map(_ten_to, found.far[end]) for end in (0, -1))
         how = (
             f"with the exponent {found.exponent:.2f}"
             if found.exponent >= 0.005
@@ -106,6 +106,10 @@ def growth(found: Divergence) -> str:
         f"As {found.variable} goes from {first} to {last}, measured ÷ claimed grows from {low} to {high}, "
         f"{how}. That is strong evidence, and no proof."
     )
+
+
+def _ten_to(power: float) -> str:
+    return short(10**power) if abs(power) < 15 else f"10^({short(power)})"
 
 
 def reach(claim: Entry) -> str:

@@ -65,6 +65,7 @@ class ClosedForm:
             for anchor in anchors
             if not (anchor.attempt.ran or any(pick.question.is_chance for pick in anchor.scenario.picks))
         ]
+        usable = [anchor for anchor in usable if self._is_mild(anchor)] or usable
         with suppress(Spent):
             for anchor in usable:
                 for mover in self._movers(anchor):
@@ -80,6 +81,10 @@ class ClosedForm:
                 if turn >= 20 and not self.decided:
                     break
         return None
+
+    def _is_mild(self, anchor: Tried) -> bool:
+        """A number that is already extreme would be a large constant inside each logarithm."""
+        return all(1e-13 < size < 1e13 for size in self._tries.space.magnitudes(anchor.scenario).values())
 
     def _movers(self, anchor: Tried) -> list[Mover]:
         """Both ends of a variable that the claim names are limits. If it names none, infinity is."""
@@ -209,6 +214,7 @@ class ClosedForm:
             heights = [(decades, self._height(anchor, course, decades)) for decades in LADDER]
         start = math.log10(leader.way.distance) * (1 if leader.way.is_outward else -1)
         far = [(decades + start, y / ten) for decades, y in heights if y is not None and y > OUTSIDE]
+        far = far[:2] + [(x, y) for x, y in far[2:] if y < 1e250]  # A larger height has been cut off.
         (x0, y0), (x1, y1) = list(pairwise(far))[-1]
         points = [(10**x, 10**y) for x, y in far if max(x, abs(y)) < 300]
         changes = [

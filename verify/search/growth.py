@@ -8,6 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 LEAST_SLOPE = 0.2
+MOST_LOGS = 30  # the highest power of a logarithm that is never taken for a power of t, however it begins
+FAR = 10**7  # decades, beyond which no constant of a claim's can hold a logarithm back
 LEAST_LOGS = 10  # a slope that decays no faster than that of this power of a logarithm is taken as steady
 
 
@@ -21,21 +23,35 @@ class Divergence(Struct):
 
 
 def outgrows_logs(points: Sequence[tuple[float, float]]) -> bool:
-    """Each point is log t and ln(ratio). Against ln ln t, the ratio (ln t)^k has the steady slope k."""
+    """Each point is log₁₀ t and ln(ratio).
+
+    Against ln ln t, the slope of (c + ln t)^k rises toward k, and may do so for long if c is large. So a
+    slope must rise, and must also pass any likely k or be that of a steady power of t.
+    """
     if len(points) > 1 and points[-1][1] > 1e100 and points[-1][1] >= points[-2][1]:
         return True
-    return _steepens([(math.log(x), y) for x, y in points], 1.5) and points[-1][1] > points[-2][1] + 1
+    by_logs, by_powers = _slopes([(math.log(x), y) for x, y in points]), _slopes(points)
+    if not (_steepen(by_logs, 1.5) and points[-1][1] > points[-2][1] + 3):
+        return False
+    return by_logs[-1] > MOST_LOGS or by_powers[-1] > 0.75 * by_powers[-2]
 
 
 def outgrows_constants(points: Sequence[tuple[float, float]]) -> bool:
     """The same points. A ratio that keeps up with ln ln ln t passes, and one that levels off does not."""
     heights = [(math.log(math.log(x)), y) for x, y in points]
     ratios = [(x, math.exp(min(y - points[-1][1], 1))) for x, y in heights]  # These may underflow.
-    return (_steepens(heights, 1) or _steepens(ratios, 0.95)) and points[-1][1] > points[-2][1] + 0.01
+    if not (_steepen(_slopes(heights), 1) or _steepen(_slopes(ratios), 0.95)):
+        return False
+    *_, early, late = _slopes([(math.log(x), y) for x, y in points])
+    may_level_off = points[-1][0] < FAR and late < 0.7 * early  # as ln t/(c + ln t) does
+    return points[-1][1] > points[-2][1] + 0.01 and not may_level_off
 
 
-def _steepens(points: Sequence[tuple[float, float]], factor: float) -> bool:
-    slopes = [(y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in pairwise(points)]
+def _slopes(points: Sequence[tuple[float, float]]) -> list[float]:
+    return [(y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in pairwise(points)]
+
+
+def _steepen(slopes: Sequence[float], factor: float) -> bool:
     return len(slopes) >= 3 and all(0 < factor * early <= late for early, late in pairwise(slopes))
 
 
