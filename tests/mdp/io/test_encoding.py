@@ -67,7 +67,7 @@ def test_fractions_that_no_float_holds_are_kept():
         ('["0", "1"]', '["0", "0"]', "twice"),
         ('[["0"], ["0"]]', '[["0"], ["0", "1"]]', "same positive number"),
         ('[["0"], ["0"]]', json.dumps([["0"] * 10_001] * 2), "too many actions"),
-        ("true", "false", "Expected `float`"),
+        ("true", "false", r"Expected `int \| float`"),
         ('"shift": "0", ', "", "missing required field `shift`"),
     ],
     ids=lambda text: text[:24],

@@ -64,7 +64,7 @@ def from_json(data: Any) -> MDP:
     """The MDP that ``to_json`` wrote. Anything that is not a valid MDP raises InputError."""
     try:
         exact = msgspec.convert(data, _Arithmetic).exact
-        return _built(msgspec.convert(data, _Stored[_Fraction] if exact else _Stored[float]), exact)
+        return _built(msgspec.convert(data, _Stored[_Fraction] if exact else _Stored[int | float]), exact)
     except msgspec.ValidationError as error:
         raise _invalid(str(error)) from None
 
@@ -111,10 +111,12 @@ def _kernel(edges: Sequence[tuple], N: int, K: int, exact: bool) -> Kernel:
 
 
 def _numbers(values: list[Any], exact: bool, what: str, most: float) -> Array:
-    numbers = np.array(list(map(Fraction, values)), dtype=object) if exact else np.array(values)
-    for i in np.flatnonzero(~((numbers >= 0) & (numbers <= most)))[:1]:
-        raise _invalid(f"{what} is out of range: {values[i]!r:.40}")
-    return numbers
+    """A whole number may be too large for a float, so its range is checked first."""
+    numbers = list(map(Fraction, values)) if exact else values
+    for value, number in zip(values, numbers, strict=True):
+        if not 0 <= number <= most:
+            raise _invalid(f"{what} is out of range: {value!r:.40}")
+    return np.array(numbers, dtype=object if exact else float)
 
 
 def _is_one(total: Number | Array, exact: bool) -> Any:
