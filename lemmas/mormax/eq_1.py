@@ -10,7 +10,7 @@ from verify import Array, Belief, Case, Checks, Number, Run, Update, at_most, cl
 def quiet_pairs(run: Run) -> Iterator[tuple[int, Belief, Array]]:
     """Each span's first t, last first, and the pairs whose next two phases then end with no update."""
     m, updates = run.setting.m, dict[Number, Update]((update.t, update) for update in run.updates)
-    visits = np.sum([span.visits for span in run.spans[:-1]], axis=0)  # so far
+    visits = sum((span.visits for span in run.spans[:-1]), np.zeros(run.mdp.R.shape, object))  # so far
     limit = visits + run.spans[-1].visits + 1  # the visit of the next update, or the first that never comes
     for span in reversed(run.spans):
         if update := updates.get(span.t + span.steps):
@@ -63,7 +63,7 @@ def repaired(case: Case) -> Checks:
     This is what the argument shows. Algorithm 1 makes no such comparison, so the proof cannot use it.
     """
     run, s = case.run, case.setting
-    for seen in run.watched:
+    for seen in sorted(run.watched, key=lambda seen: seen.belief.t):  # Large models are quickest in order.
         now, pair = seen.belief, (seen.x, seen.a)
         if seen.t and seen.batch and now.known[pair] and run.batch_miss(seen) <= s.eps2:
             modelled, true = (now.model.P @ now.V)[pair], (case.mdp.P @ now.V)[pair]

@@ -6,7 +6,7 @@ import pytest
 from tests.planning.cases import dense, policy_values
 from verify.base.kernel import Kernel
 from verify.mdp.load import load_mdp
-from verify.planning import linear, solve
+from verify.planning import floats, linear, solve
 
 
 @pytest.mark.parametrize("gamma", [0.5, 0.95, 0.9999])
@@ -16,7 +16,7 @@ from verify.planning import linear, solve
 )
 def test_the_greedy_policy_is_optimal_by_a_dense_solve(spec, gamma):
     mdp = load_mdp(spec)
-    assert mdp.N > linear.SMALL
+    assert mdp.N > floats.SMALL
     found, table = solve(mdp.P, mdp.R, gamma), dense(mdp.P)
     V = policy_values(table, mdp.R, gamma, np.eye(mdp.K)[found.Q.argmax(axis=1)])
     assert np.abs(found.V - V).max() <= found.error <= 1e-8 * V.max()

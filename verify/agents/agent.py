@@ -7,7 +7,8 @@ import numpy as np
 from verify.agents.model import Model
 from verify.agents.samples import Batch, Event
 from verify.agents.setting import Setting
-from verify.base.numbers import Array, Number, row_max
+from verify.base.compiled import quick, suited
+from verify.base.numbers import Array, Number, is_exact, row_max
 from verify.planning import solve
 
 
@@ -58,7 +59,7 @@ class Agent(ABC):
 
         ``filled`` is each pair's visits modulo m. Override this to count visits in your own way.
         """
-        return self.wants() * (self.setting.m - filled)
+        return np.where(self.wants(), self.setting.m - filled, 0)
 
     def policy(self) -> Array:
         """(N, K) weights of the actions. By default greedy in Q."""
@@ -66,11 +67,12 @@ class Agent(ABC):
 
     def greedy(self, Q: Array) -> Array:
         """An (N, K) mask of each state's best actions, with ties broken as the setting says."""
-        best = (row_max(Q) - self.setting.tolerance)[:, None] <= Q
-        if self.setting.ties == "random":
-            return best
-        step = 1 if self.setting.ties == "first" else -1
-        return best & (np.arange(Q.shape[1])[::step] == best[:, ::step].argmax(axis=1)[:, None])
+        s, best = self.setting, np.zeros(Q.shape, dtype=bool)
+        Q, tolerance = (
+            (Q, s.tolerance) if is_exact(Q) else (np.array(Q, float, order="C"), float(s.tolerance))
+        )
+        suited(_mark_best, Q)(Q, tolerance, s.ties == "last", s.ties == "random", best)
+        return best
 
     @property
     def V(self) -> Array:
@@ -89,3 +91,17 @@ class Agent(ABC):
 
 def optimistic_model(s: Setting) -> Model:
     return Model.self_loops(s.N, s.K, (1 - s.gamma) * s.vmax)
+
+
+@quick
+def _mark_best(Q: Array, tolerance: Number, from_the_last: bool, marks_all: bool, best: Array) -> None:
+    N, K = Q.shape
+    for x in range(N):
+        top = Q[x, 0]
+        for a in range(1, K):
+            top = max(top, Q[x, a])
+        for turn in range(K):
+            a = K - 1 - turn if from_the_last else turn
+            best[x, a] = top - tolerance <= Q[x, a]
+            if best[x, a] and not marks_all:
+                break

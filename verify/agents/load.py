@@ -74,7 +74,7 @@ class AgentKind:
 
     def sample_size(self, s: Setting) -> int:
         """What the agent's formula gives, rounded up. It is checked, so that both arithmetics have one m."""
-        return free_of_charge(_remembered_sample_size, self, s) if issubclass(self.cls, Agent) else 1
+        return free_of_charge(self._checked_sample_size, s) if issubclass(self.cls, Agent) else 1
 
     def _checked_sample_size(self, s: Setting) -> int:
         with CHECKED.following(self.cls.sample_size, judgement=Judgement()):
@@ -94,10 +94,6 @@ class AgentKind:
         return setting
 
 
-# Most moves of a search leave the setting as it was.
-_remembered_sample_size = lru_cache(maxsize=16)(AgentKind._checked_sample_size)
-
-
 def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -> AgentKind:
     """A class, a short name such as ``rmax``, or ``my_paper.py:MyAgent``. Text may end in ``:key=value,…``.
 
@@ -112,7 +108,19 @@ def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -
         cls = _checked(spec, getattr(spec, "__name__", repr(spec)))
         return AgentKind(_name(cls, paper), cls, {}, paper)
     where, suffix = split_options(spec)
-    cls, options = _find(where, paper), parse_options(suffix[1:])
+    cls = _find(where, paper)
+    is_fixed = is_built_in(cls) and is_built_in(formula := getattr(cls, "sample_size", cls))
+    return (
+        _kind(cls, where, suffix, paper, formula)
+        if is_fixed
+        else _kind.__wrapped__(cls, where, suffix, paper)
+    )
+
+
+@lru_cache(maxsize=16)
+def _kind(cls: Any, where: str, suffix: str, paper: Paper, _formula: Any = None) -> AgentKind:
+    """Settings are remembered by kind. So one is reused only while its formula for m cannot have changed."""
+    options = parse_options(suffix[1:])
     try:
         _signature(partial(cls.start, None) if issubclass(cls, ArrayAgent) else cls).bind(None, **options)
     except TypeError as error:
@@ -139,7 +147,7 @@ def built_in() -> dict[str, Any]:
 
 def _find(where: str, paper: Paper) -> Any:
     if where in paper.agents:
-        return _checked(paper.agents[where], where)
+        return cls if is_built_in(cls := paper.agents[where]) else _checked(cls, where)
     if where in built_in():
         return built_in()[where]
     source, colon, name = where.rpartition(":")

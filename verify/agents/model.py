@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from verify.base.kernel import Kernel
 from verify.base.numbers import Array, Number
 
 LARGE = 100  # pairs
-REVISIONS = 64  # of a large model, between two that are kept whole
+REVISED = 1 / 8  # the share of a large model's rows that may change before it is kept whole again
+
+Row: TypeAlias = tuple[int, Array, Array, Number]  # a pair, its successors, their chances and its reward
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,42 +26,55 @@ class Model:
     P: Kernel
     R: Array  # (N, K)
 
-    _revisions = 0
-
     @classmethod
     def self_loops(cls, N: int, K: int, reward: Number) -> Model:
         """Every pair stays put and pays ``reward``, a float or a fraction."""
         return cls(Kernel.self_loops(N, K, reward**0), np.full((N, K), reward))
 
     def with_row(self, x: int, a: int, batch: Batch) -> Model:
-        row = x, a, batch.succ, batch.prob, batch.reward
-        if self.R.size < LARGE or self._revisions == REVISIONS:
-            return with_row(self, *row)
+        base, rows = self._revisions()
+        row = x * base.P.K + a, batch.succ, batch.prob, batch.reward
+        if base.R.size < LARGE or len(rows) > REVISED * base.R.size:
+            return _with_rows(self, [row])
+        rows.append(row)
         revision = object.__new__(_Revision)
-        vars(revision).update(_base=self, _row=row, _revisions=self._revisions + 1)
+        vars(revision).update(_base=base, _rows=rows, _count=len(rows))
         return revision
+
+    def _revisions(self) -> tuple[Model, list[Row]]:
+        """A whole model, and the rows that make this one of it, in a list that may be added to."""
+        return self, []
 
 
 class _Revision(Model):
-    """Another model and one row. A trace keeps every model, and could not hold large ones whole."""
+    """A whole model and some rows. A trace keeps every model, and could not hold large ones whole."""
+
+    def _revisions(self) -> tuple[Model, list[Row]]:
+        if "P" in vars(self):  # ``dataclasses.replace`` has made it, and it is whole.
+            return self, []
+        return self._base, self._rows if len(self._rows) == self._count else self._rows[: self._count]
 
     def __getattr__(self, name: str) -> Any:
         if name not in ("P", "R"):
             raise AttributeError(name)
-        return getattr(_whole(self), name)
+        earlier = [(n, whole) for rows, n, whole in tuple(_recent) if rows is self._rows and n <= self._count]
+        done, whole = max(earlier, key=lambda each: each[0], default=(0, self._base))
+        if done < self._count:
+            whole = _with_rows(whole, self._rows[done : self._count])
+            _recent.append((self._rows, self._count, whole))
+        return getattr(whole, name)
 
 
-def with_row(model: Model, x: int, a: int, succ: Array, prob: Array, reward: Number) -> Model:
+_recent: deque[tuple[list[Row], int, Model]] = deque(maxlen=8)  # revisions that have been made whole
+
+
+def _with_rows(model: Model, rows: Sequence[Row]) -> Model:
     R = model.R.copy()
-    R[x, a] = reward
-    return Model(model.P.with_row(x, a, succ, prob), R)
+    for pair, _, _, reward in rows:
+        R.flat[pair] = reward
+    return Model(model.P.with_rows({pair: (succ, prob) for pair, succ, prob, _ in rows}), R)
 
 
 def numbers_in(model: Model) -> int:
     """About how many it holds of its own."""
     return 50 if isinstance(model, _Revision) else 2 * (model.R.size + len(model.P.succ))
-
-
-@lru_cache(maxsize=8)
-def _whole(revision: _Revision) -> Model:
-    return with_row(revision._base, *revision._row)

@@ -20,9 +20,9 @@ class Batch:
     reward: Number  # the mean reward
 
     def __post_init__(self) -> None:
-        self.counts.flags.writeable = False  # the trace keeps this very batch
+        self.counts.setflags(write=False)  # the trace keeps this very batch
 
-    @cached_property
+    @property
     def size(self) -> int:
         return sum(self.counts.tolist())
 
@@ -32,7 +32,7 @@ class Batch:
         return arithmetic.array(self.counts) / arithmetic.number(self.size)
 
     def __matmul__(self, V: Array) -> Number:
-        return cast(Number, self.prob @ V[self.succ])
+        return cast(Number, self.prob.dot(V[self.succ]))
 
 
 @dataclass(frozen=True, eq=False)

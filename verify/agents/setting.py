@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, Literal, TypedDict, Unpack
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
+from verify.arithmetic.arithmetics import Arithmetic
 from verify.base.errors import InputError
 from verify.base.numbers import Number, rational
 from verify.base.options import between, one_of, whole
@@ -84,7 +85,42 @@ def configure(
     mdp.require_no_stages()
     if mdp.arithmetic.allowance(mdp.shift):
         _require_digits(mdp)
-    gamma = between("gamma", given.get("gamma"), Fraction(19, 20), below=1)
+    top = mdp.R
+    if given.get("learn_rewards"):
+        top = np.maximum.reduceat(mdp.reward, mdp.P.offsets[:-1]).reshape(top.shape)
+    returns = values = None
+    if given.get("vmax") is not None:
+        gamma = _gamma(given)
+        returns, values = path_bound(mdp.P, top, gamma), solve(mdp.P, mdp.R, gamma).V.max()
+    rmax = declared_rmax or paper.rmax or 0
+    facts = _Facts(mdp.N, mdp.K, mdp.arithmetic, mdp.shift, top.item(top.argmax()), rmax, returns, values)
+    can_remember = all(type(x).__hash__ for x in (*facts, *given.values()))
+    return Setting(*(_fields if can_remember else _fields.__wrapped__)(facts, sample_size, paper, **given))
+
+
+class _Facts(NamedTuple):
+    """All that a setting takes from its MDP."""
+
+    N: int
+    K: int
+    arithmetic: Arithmetic
+    shift: Number
+    top: Number  # the largest reward
+    declared_rmax: Number
+    returns: Number | None  # the largest return of a path, if a Vmax was given
+    values: Number | None  # and the largest V*
+
+
+def _gamma(given: Parameters) -> Number:
+    return between("gamma", given.get("gamma"), Fraction(19, 20), below=1)
+
+
+@lru_cache(maxsize=16, typed=True)
+def _fields(
+    mdp: _Facts, sample_size: Callable[[Setting], Number], paper: Paper, /, **given: Unpack[Parameters]
+) -> tuple[Any, ...]:
+    """Those of the setting. Another seed leaves them as they were, and so do most moves of a search."""
+    gamma = _gamma(given)
     delta = between("delta", given.get("delta"), Fraction(1, 10), below=1)
     ties = one_of("ties", given.get("ties") or "first", TIES)
     if (reading := given.get("reading")) and not paper.readings:
@@ -92,9 +128,7 @@ def configure(
     reading = reading and one_of("reading", reading, paper.readings)
     learn_rewards = bool(given.get("learn_rewards"))
     values_only = bool(reading and paper.readings[reading].values_only)
-    rmax, vmax, bound = _bounds(
-        mdp, gamma, declared_rmax or paper.rmax or 0, given.get("vmax"), learn_rewards, values_only
-    )
+    rmax, vmax, bound = _bounds(mdp, gamma, given.get("vmax"), values_only)
     epsilon = between("epsilon", given.get("epsilon"), (vmax or Fraction(1)) / 200)
     if epsilon < vmax / 10**30:
         raise InputError(f"epsilon must be at least 1e-30·Vmax, not {float(epsilon):g}")
@@ -102,9 +136,9 @@ def configure(
         mdp.N, mdp.K, gamma, epsilon, delta, vmax, rmax, 1, 1, ties, learn_rewards, reading, bound, paper
     )
     theory_m = max(1, math.ceil(sample_size(setting))) if vmax else 1
-    setting = replace(setting, m=whole("m", given.get("m"), MAX_M) or theory_m, theory_m=theory_m)
-    numbers = {name: mdp.arithmetic.parameter(getattr(setting, name)) for name in NUMBERS}
-    return replace(setting, **numbers)
+    m = whole("m", given.get("m"), MAX_M) or theory_m
+    numbers = map(mdp.arithmetic.parameter, (gamma, epsilon, delta, vmax, rmax))
+    return mdp.N, mdp.K, *numbers, m, theory_m, ties, learn_rewards, reading, bound, paper
 
 
 def too_fine_for_floats(s: Setting, allow_false_ties: bool = False) -> str | None:
@@ -143,20 +177,14 @@ def check_names(given: Parameters) -> None:
 
 
 def _bounds(
-    mdp: MDP,
-    gamma: Number,
-    least_rmax: Number,
-    given: Number | str | None,
-    learn_rewards: bool,
-    values_only: bool,
+    mdp: _Facts, gamma: Number, given: Number | str | None, values_only: bool
 ) -> tuple[Number, Number, Any]:
     """Rmax, Vmax, and what Vmax bounds."""
-    top = np.maximum.reduceat(mdp.reward, mdp.P.offsets[:-1]).reshape(mdp.R.shape) if learn_rewards else mdp.R
-    rmax = max(rational(top.max()), rational(least_rmax))
+    rmax = max(rational(mdp.top), rational(mdp.declared_rmax))
     standard = rmax / (1 - gamma)
     if given is None:
         return rmax, standard, "standard"
-    returns, values = rational(path_bound(mdp.P, top, gamma)), rational(solve(mdp.P, mdp.R, gamma).V.max())
+    returns, values = rational(mdp.returns), rational(mdp.values)
     vmax = (values if values_only else returns) if given == "tight" else between("vmax", given, standard)
     rounding = 1 - rational(mdp.arithmetic.allowance(1e-12))
     if vmax >= standard * rounding:

@@ -219,9 +219,9 @@ FLOATS, CHECKED = Floats(), CheckedNumbers()
 
 def arithmetic_of(x: Any) -> Arithmetic:
     """That of an array, or of a number that is not whole."""
-    return (
-        CHECKED if (is_exact(x) if isinstance(x, np.ndarray) else isinstance(x, Fraction | Ball)) else FLOATS
-    )
+    if isinstance(x, np.ndarray):
+        return CHECKED if is_exact(x) else FLOATS
+    return FLOATS if isinstance(x, float) or not isinstance(x, Fraction | Ball) else CHECKED
 
 
 def in_use() -> Arithmetic:

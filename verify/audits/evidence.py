@@ -197,15 +197,15 @@ def _file(space: Space, result: Searched, found: dict[Key, Evidence]) -> None:
 
 
 def _confirm(claims: dict[str, Claim], work: float, workers: Workers, found: dict[Key, Evidence]) -> None:
-    tasks: list[tuple[Key, Any, Any]] = []
-    tasks += [(key, confirm, (_first(each), work)) for key, each in found.items() if each.suspects]
+    tasks: list[tuple[Key, Any, list[Scenario]]] = []
+    tasks += [(key, confirm, _first(each)) for key, each in found.items() if each.suspects]
     tasks += [
-        (key, certify, (sample.scenario,))
+        (key, _certify, [sample.scenario])
         for key, each in found.items()
         for sample in each.samples
         if claims[key.claim].certificate
     ]
-    calls = [(function, work, claims[key.claim], *args) for key, function, args in tasks]
+    calls = [(function, claims[key.claim], cases, work) for key, function, cases in tasks]
     results = workers.map(_call, calls, "Confirming", keep=lambda result: not result or bool(result.verdict))
     for (key, _, _), result in zip(tasks, results, strict=True):
         if result:
@@ -226,6 +226,11 @@ def _first(evidence: Evidence) -> list[Scenario]:
     return sorted(evidence.suspects, key=lambda s: (-rates.get(s.name, 0), not s.shows, s.size))[:SUSPECTS]
 
 
-def _call(function: Any, work: float, claim: Claim, *args: Any) -> Confirmation | None:
-    with guarded(claim, work / SECOND):
-        return function(claim, *args)
+def _certify(claim: Claim, cases: list[Scenario], _: float) -> Confirmation | None:
+    return certify(claim, *cases)
+
+
+def _call(function: Any, claim: Claim, cases: list[Scenario], work: float) -> Confirmation | None:
+    """Beside the work, each case is run again, in floats, as a whole and in its beginnings."""
+    with guarded(claim, work / SECOND + 3 * sum(case.size for case in cases) / plan.EDGES_A_SECOND):
+        return function(claim, cases, work)

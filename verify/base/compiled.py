@@ -8,29 +8,47 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
+import numpy as np
 from numba import njit
 
 
 def compiled(function: Callable[..., Any], **options: Any) -> Any:
     """The machine code is kept on disk, if there is a folder that may be written to.
 
-    Numba runs Python code as it hands back a result, and crashes if that raises. So Ctrl-C waits for the end
+    Numba runs Python code as it hands back an array, and crashes if that raises. So Ctrl-C waits for the end
     of the call, which must therefore be short. ``__wrapped__`` is the function as it was written.
     """
+    return wraps(function)(_uninterrupted(_dispatcher(function, options)))
+
+
+def quick(function: Callable[..., Any], **options: Any) -> Any:
+    """As ``compiled``, for a function that returns only numbers. It takes a third as long to call."""
+    dispatcher = _dispatcher(function, options)
+    dispatcher.compile = _uninterrupted(dispatcher.compile)
+    return dispatcher
+
+
+def suited(function: Any, array: np.ndarray) -> Any:
+    """The compiled function, or as it was written if the array holds fractions or large integers."""
+    return function.__wrapped__ if array.dtype.hasobject else function
+
+
+def _dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     options |= {"no_cfunc_wrapper": True}  # That saves a tenth of the time to compile.
     try:
-        dispatcher = njit(**{"cache": True} | options)(function)
+        return njit(**{"cache": True} | options)(function)
     except RuntimeError:
-        dispatcher = njit(**options)(function)
+        return njit(**options)(function)
 
-    @wraps(function)
+
+def _uninterrupted(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any) -> Any:
         handler = _signal.getsignal(_signal.SIGINT)
         if not callable(handler) or threading.current_thread() is not threading.main_thread():
-            return dispatcher(*args)
+            return function(*args)
         _signal.signal(_signal.SIGINT, heard := _HeldBack(handler))
         try:
-            return dispatcher(*args)
+            return function(*args)
         finally:
             _signal.signal(_signal.SIGINT, handler)
             if heard.waiting:

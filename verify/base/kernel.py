@@ -6,7 +6,7 @@ There are N states and K actions. The pair (x, a) has index x·K + a, and an *ed
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -57,7 +57,7 @@ class Kernel:
     def self_loops(cls, N: int, K: int, one: Number = 1.0) -> Kernel:
         return cls(K, np.arange(N * K + 1), np.arange(N).repeat(K), np.full(N * K, one))
 
-    @property
+    @cached_property
     def N(self) -> int:
         return (len(self.offsets) - 1) // self.K
 
@@ -71,6 +71,11 @@ class Kernel:
         return self.offsets[1:] - self.offsets[:-1]
 
     @cached_property
+    def widest(self) -> int:
+        """The most edges in a row."""
+        return int(self.sizes.max())
+
+    @cached_property
     def pair(self) -> Array:
         """(edges,) the pair that owns each edge."""
         return np.arange(self.N * self.K).repeat(self.sizes)
@@ -82,7 +87,7 @@ class Kernel:
 
     def span(self, x: int, a: int) -> slice:
         """The edges of (x, a)."""
-        return slice(self.offsets[x * self.K + a], self.offsets[x * self.K + a + 1])
+        return slice(self.offsets.item(x * self.K + a), self.offsets.item(x * self.K + a + 1))
 
     def row(self, x: int, a: int) -> dict[int, Number]:
         edges = self.span(x, a)
@@ -134,14 +139,25 @@ class Kernel:
 
     def with_row(self, x: int, a: int, succ: Array, prob: Array) -> Kernel:
         """A copy with one row replaced."""
-        old = self.span(x, a)
-        offsets = self.offsets.copy()
-        offsets[x * self.K + a + 1 :] += len(succ) - (old.stop - old.start)
+        return self.with_rows({x * self.K + a: (succ, prob)})
+
+    def with_rows(self, rows: Mapping[int, tuple[Array, Array]]) -> Kernel:
+        """A copy in which these pairs have these successors and probabilities."""
+        succ: list[Array] = []
+        prob: list[Array] = []
+        offsets, done = self.offsets.copy(), 0
+        for pair in sorted(rows):
+            start, end = self.offsets.item(pair), self.offsets.item(pair + 1)
+            succ += self.succ[done:start], rows[pair][0]
+            prob += self.prob[done:start], rows[pair][1]
+            if more := len(succ[-1]) - (end - start):
+                offsets[pair + 1 :] += more
+            done = end
         return Kernel(
             self.K,
             offsets,
-            np.concatenate([self.succ[: old.start], succ, self.succ[old.stop :]]),
-            np.concatenate([self.prob[: old.start], prob, self.prob[old.stop :]]),
+            np.concatenate([*succ, self.succ[done:]]),
+            np.concatenate([*prob, self.prob[done:]]),
         )
 
     def where(self, mask: Array, other: Kernel) -> Kernel:
@@ -175,7 +191,7 @@ class Kernel:
         return Kernel(self.K, self.offsets, self.succ, prob / self.total(prob).ravel()[self.pair])
 
     def floats(self) -> Kernel:
-        return Kernel(self.K, self.offsets, self.succ, self.prob.astype(float, copy=False))
+        return self if self.prob.dtype == float else replace(self, prob=self.prob.astype(float))
 
 
 @compiled

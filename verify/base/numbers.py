@@ -50,7 +50,7 @@ def rationals(values: Any) -> Array:
 
 
 def is_exact(values: Array) -> bool:
-    return values.dtype == object
+    return values.dtype.hasobject
 
 
 def row_max(values: Array) -> Array:

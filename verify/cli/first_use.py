@@ -12,6 +12,7 @@ from verify.base.kernel import Kernel
 from verify.engines.leap.chain import build_chain
 from verify.engines.leap.elimination.plan import build_plan
 from verify.engines.leap.elimination.walk import walk
+from verify.engines.leap.route import Route, build_route
 from verify.planning import solve, truncated
 from verify.runs.traced.classes import PolicyGraph
 
@@ -23,12 +24,10 @@ def compile_ahead() -> None:
     """Compile what a run on the leap engine needs, unless that was done before."""
     with install_listener("numba:compile", second := _SecondCore()):
         try:
-            build_plan(build_chain(*CHAIN), 100)
+            build_route(*CHAIN, 1, 100, False)
             solve(LOOP, ONE, 0.5)
             truncated(LOOP, ONE, 0.5, ONE, 1)
-            moves = PolicyGraph(LOOP, ONE > 0)
-            moves.quiet_classes(ONE > 0)
-            moves.soonest_returns()
+            PolicyGraph(LOOP, ONE > 0)
             if second.process:
                 second.process.wait()
         finally:
@@ -54,6 +53,6 @@ class _SecondCore(Listener):
 
 
 if __name__ == "__main__":  # The walk takes as long to compile as all the rest.
-    chain = build_chain.__wrapped__(*CHAIN)
-    dice, once, nowhere = np.ones(4, np.uint64), np.ones(1, complex), np.zeros(1, bool)
-    walk(dice, chain, 0, once, nowhere, 1 + 0j, 0 * once, 1 + 0j, build_plan.__wrapped__(chain, 100), 1, 100)
+    chain, once = build_chain(*CHAIN), np.ones((1, 1), np.int64)
+    dice, route, out = np.ones(4, np.uint64), Route(chain, build_plan(chain, 100)), np.empty((5, 1), np.int64)
+    walk(dice, route, 0, once, 0 * once, 0 * once, 0 * once, np.zeros(1, bool), 1 + 0j, 1 + 0j, out, 1, 100)

@@ -12,7 +12,7 @@ from verify.base.numbers import Array
 STEP_LIMIT = 10**30  # no run goes further
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Order:
     """Walk from ``x`` by ``policy``, and stop after the first step that meets one of the three limits."""
 
@@ -24,7 +24,7 @@ class Order:
     filled: Array  # (N, K) visits so far, modulo m. int64 or Python integers
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Stretch:
     """The transition counts of one walk, of at least one step."""
 

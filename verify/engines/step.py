@@ -20,7 +20,7 @@ class StepEngine:
     def __init__(self, P: Kernel, m: int, rng: np.random.Generator) -> None:
         self._P, self._m, self._rng = P, m, rng
         self._keep, self._alias = alias_tables(P.offsets, P.prob)
-        self._rounding = int(P.sizes.max() + P.K) * 2.0**-50  # of the law of one step
+        self._rounding = (P.widest + P.K) * 2.0**-50  # of the law of one step
         self._steps = 0
 
     @property

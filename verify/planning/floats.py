@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numba import njit
 
-from verify.base.compiled import compiled
+from verify.base.compiled import quick
 from verify.base.numbers import Array
 from verify.base.work import spend
 from verify.planning.bellman import Bellman
@@ -17,20 +17,21 @@ from verify.planning.linear import correction
 
 EPS = 2.0**-52
 TINY = 2.0**-1022  # below this, rounding errors are no longer relative
+SMALL = 100  # states, up to which each round's system is eliminated
 HASTY_ROUNDS = 10  # these solve roughly, which is nearly always enough; later rounds are sure to converge
 
 
 def optimum(problem: Bellman, guess: Array | None, tolerance: float) -> tuple[Array, Array, float]:
     """Each state's value, each row's value, and a bound on the error of the first."""
     spend(70 + len(problem.succ) / 8 + len(problem.rows) * 3)
-    N = len(problem.rows) - 1
+    N, tolerance = len(problem.rows) - 1, float(tolerance)
     V = np.zeros(N) if guess is None else np.array(guess, dtype=float)
     if V.shape != (N,):
         raise ValueError(f"expected a guess of shape {(N,)}, not {V.shape}")
     Q, best, residual = np.empty(len(problem.reward)), np.empty(N), np.empty(N)
-    policy, noise = problem.rows[:-1].copy(), 0.0
-    for done in range(1000 + 10 * len(Q)):
-        worst, noise, error = _survey(*problem, V, Q, best, policy, residual, noise / 2)
+    policy, noise, done = problem.rows[:-1].copy(), 0.0, 0
+    while done < 1000 + 10 * len(Q):
+        done, worst, noise, error = _improve(*problem, V, Q, best, policy, residual, noise, tolerance, done)
         if not math.isfinite(error):
             raise FloatingPointError("the values are not finite")
         if worst <= noise or error <= tolerance:
@@ -39,9 +40,56 @@ def optimum(problem: Bellman, guess: Array | None, tolerance: float) -> tuple[Ar
             V += correction(problem, policy, residual, max(1e-3 * worst, noise / 4))
         else:
             residual[np.abs(residual) < noise / 2] = 0  # or tied classes would keep trading places
-            V += correction(problem, policy, residual, max(1e-9 * worst, noise / 4))
+            if N <= SMALL:
+                _eliminate(problem.edges, problem.succ, problem.prob, problem.gamma, policy, residual, V)
+            else:
+                V += correction(problem, policy, residual, max(1e-9 * worst, noise / 4))
             _sweep(*problem, V, policy, noise)
+        done += 1
     raise FloatingPointError(f"the planner did not converge: its error may be {error:.3g}")
+
+
+@quick
+def _improve(
+    rows: Array, edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, Q: Array,
+    best: Array, policy: Array, residual: Array, noise: float, tolerance: float, done: int,
+) -> tuple[int, float, float, float]:  # fmt: skip
+    """Make all the hasty rounds of a small problem. Return the rounds done, and then the last survey."""
+    while True:
+        worst, noise, error = _survey(
+            rows, edges, succ, prob, reward, gamma, V, Q, best, policy, residual, noise / 2
+        )
+        if len(V) > SMALL or done >= HASTY_ROUNDS or worst <= noise or not tolerance < error < np.inf:
+            return done, worst, noise, error
+        _eliminate(edges, succ, prob, gamma, policy, residual, V)
+        done += 1
+
+
+@quick
+def _eliminate(
+    edges: Array, succ: Array, prob: Array, gamma: float, policy: Array, r: Array, V: Array
+) -> None:
+    """Add the correction to V, by Gaussian elimination. Each pivot is a sum, so that none loses digits."""
+    N = len(r)
+    flow, d, pivot = np.zeros((N, N + 1)), r.copy(), np.empty(N)  # column N is the discount's outflow
+    for x in range(N):
+        flow[x, N] = 1 - gamma
+        for e in range(edges[policy[x]], edges[policy[x] + 1]):
+            flow[x, succ[e]] += gamma * prob[e]
+    for k in range(N):
+        out = flow[k, k + 1 :]
+        pivot[k] = out.sum()
+        for x in range(k + 1, N):
+            if flow[x, k] != 0:
+                share, into = flow[x, k] / pivot[k], flow[x, k + 1 :]
+                d[x] += share * d[k]
+                for y in range(len(out)):
+                    into[y] += share * out[y]
+    for k in range(N - 1, -1, -1):
+        for y in range(k + 1, N):
+            d[k] += flow[k, y] * d[y]
+        d[k] /= pivot[k]
+        V[k] += d[k]
 
 
 @njit(inline="always")
@@ -55,7 +103,7 @@ def _advantage(
     return reward[i] - (1 - gamma) * V[x] + gamma * drift
 
 
-@compiled
+@njit(no_cfunc_wrapper=True)
 def _survey(
     rows: Array,
     edges: Array,
@@ -101,7 +149,7 @@ def _survey(
     return worst, noise, total + (worst + rounding) / (1 - gamma)
 
 
-@compiled
+@quick
 def _sweep(
     rows: Array,
     edges: Array,
@@ -127,17 +175,16 @@ def _sweep(
                 policy[x] = i
 
 
-@compiled
+@quick
 def mix(
-    offsets: Array, succ: Array, prob: Array, R: Array, policy: Array, stop: Array
-) -> tuple[Array, Array, Array, Array]:
-    """The edges, successors, probabilities and rewards of a policy's chain, with a sink as state N.
+    offsets: Array, succ: Array, prob: Array, R: Array, policy: Array, stop: Array,
+    edges: Array, to: Array, weight: Array, reward: Array,
+) -> int:  # fmt: skip
+    """Fill in the last four with a policy's chain, which has a sink as state N. Return its number of edges.
 
     R holds one or two (N, K) tables. The rewards have a column for the first and one for the last.
     """
     N, K = policy.shape
-    edges, reward = np.zeros(N + 2, np.int64), np.zeros((N + 1, 2), R.dtype)
-    to, weight = np.empty(len(succ) + 1, np.int64), np.empty(len(succ) + 1, prob.dtype)
     n = 0
     for x in range(N):
         for a in range(K):
@@ -156,4 +203,4 @@ def mix(
             raise ValueError("the policy takes no action in some state")
         edges[x + 1] = n
     to[n], weight[n], edges[N + 1] = N, 1, n + 1
-    return edges, to[: n + 1], weight[: n + 1], reward
+    return n + 1

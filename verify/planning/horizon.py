@@ -5,7 +5,7 @@ from operator import index
 import numpy as np
 from numba import njit
 
-from verify.base.compiled import compiled
+from verify.base.compiled import quick
 from verify.base.numbers import Array
 from verify.base.work import spend
 
@@ -30,7 +30,7 @@ def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float,
             return
 
 
-@compiled
+@quick
 def _backups(
     edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int, room: int
 ) -> bool:

@@ -1,7 +1,7 @@
 """Solve (I − γP)·d = r in floats, where P holds the row that a policy picks in each state.
 
-Small systems are eliminated. Large ones are iterated, which is quick when the chain mixes fast or drifts
-one way. A chain that does neither has narrow cuts, so its sparse factors stay small.
+It is iterated, which is quick when the chain mixes fast or drifts one way. A chain that does neither has
+narrow cuts, so its sparse factors stay small.
 """
 
 import numpy as np
@@ -11,44 +11,16 @@ from verify.base.compiled import compiled
 from verify.base.numbers import Array
 from verify.planning.bellman import Bellman
 
-SMALL = 100  # states
 DIRECTIONS = 30  # kept by the iteration before it restarts
 
 
 def correction(problem: Bellman, policy: Array, r: Array, slack: float) -> Array:
     """A d that leaves at most about ``slack`` in each entry of r."""
     _, edges, succ, prob, _, gamma = problem
-    if len(r) <= SMALL:
-        return _eliminate(edges, succ, prob, gamma, policy, r)
     system: tuple[Array, Array, Array, Array] = _system(edges, succ, prob, gamma, policy)
     unit = max(np.abs(r).max(), slack)
     d, converged = _iterate(*system, _downstream_first(*system[:3]), r / unit, slack / unit)
     return d * unit if converged else _factor(*system, r)
-
-
-@compiled
-def _eliminate(edges: Array, succ: Array, prob: Array, gamma: float, policy: Array, r: Array) -> Array:
-    """Gaussian elimination in which each pivot is a sum of outflows, so that none loses digits."""
-    N = len(r)
-    flow, d, pivot = np.zeros((N, N + 1)), r.copy(), np.empty(N)  # column N is the discount's outflow
-    for x in range(N):
-        flow[x, N] = 1 - gamma
-        for e in range(edges[policy[x]], edges[policy[x] + 1]):
-            flow[x, succ[e]] += gamma * prob[e]
-    for k in range(N):
-        out = flow[k, k + 1 :]
-        pivot[k] = out.sum()
-        for x in range(k + 1, N):
-            if flow[x, k] != 0:
-                share, into = flow[x, k] / pivot[k], flow[x, k + 1 :]
-                d[x] += share * d[k]
-                for y in range(len(out)):
-                    into[y] += share * out[y]
-    for k in range(N - 1, -1, -1):
-        for y in range(k + 1, N):
-            d[k] += flow[k, y] * d[y]
-        d[k] /= pivot[k]
-    return d
 
 
 @compiled

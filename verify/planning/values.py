@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify.arithmetic.arithmetics import CHECKED, FLOATS, Arithmetic, arithmetic_of, in_use
+from verify.base.compiled import suited
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array, Number
 from verify.base.work import charges_itself
@@ -29,12 +30,11 @@ class Planner(NamedTuple):
 
     optimum: Callable[[Bellman, Array | None, float], tuple[Array, Array, Number]]
     backups: Callable[..., None]
-    mix: Any
 
 
 PLANNERS = {
-    FLOATS: Planner(floats.optimum, horizon.backups, floats.mix),
-    CHECKED: Planner(checked.optimum, checked.backups, floats.mix.__wrapped__),  # Uncompiled, it takes any.
+    FLOATS: Planner(floats.optimum, horizon.backups),
+    CHECKED: Planner(checked.optimum, checked.backups),
 }
 
 
@@ -44,7 +44,7 @@ def solve(
 ) -> Solution:
     """The optimal values, within ``tolerance`` or as near as rounding allows. ``guess`` is a warm start."""
     P, arithmetic = with_arithmetic(P)
-    R, gamma = _by_pair(P, R), arithmetic.number(gamma)
+    R, gamma = _by_pair(P, R, arithmetic), arithmetic.number(gamma)
     problem = Bellman(np.arange(0, R.size + 1, P.K), P.offsets, P.succ, P.prob, R.ravel(), gamma)
     V, Q, error = _optimum(problem, guess, tolerance)
     return Solution(V, Q.reshape(-1, P.K), error)
@@ -77,19 +77,22 @@ def truncated(
 def truncated_each(
     P: Kernel | Array, R: Array, gamma: Number, policy: Array, H: int, final: Array | None, stop: Array | None
 ) -> Array:
-    """``truncated`` for one or two tables of rewards at one cost. ``final`` may have a row for each."""
+    """``truncated`` for one or two tables of rewards at one cost. ``final`` may have two rows.
+
+    The result has two rows, for the first table and for the last.
+    """
     edges, succ, prob, reward, gamma = _chain(P, R, gamma, policy, stop)
     V = np.zeros((len(edges) - 1, 2), dtype=prob.dtype)
     if final is not None:
         V.T[:, :-1] = final
     PLANNERS[arithmetic_of(prob)].backups(edges, succ, prob, reward, gamma, V, H)
-    return V.T[: len(R), :-1].copy()
+    return V.T[:, :-1].copy()
 
 
 def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:
     """The largest discounted sum of R along any possible path: the optimum of one who picks successors."""
     P, arithmetic = with_arithmetic(P)
-    R, gamma = _by_pair(P, R), arithmetic.number(gamma)
+    R, gamma = _by_pair(P, R, arithmetic), arithmetic.number(gamma)
     possible = np.flatnonzero(P.prob > 0)
     rows = np.searchsorted(possible, P.offsets[:: P.K])
     sure = np.ones(len(possible), dtype=P.prob.dtype)
@@ -120,23 +123,29 @@ def as_probabilities(policy: Any, shape: tuple[int, ...]) -> Array:
     return policy
 
 
-def _by_pair(P: Kernel, table: Array, axes: int = 0) -> Array:
-    """In the kernel's arithmetic. The table may have some ``axes`` before the pairs'."""
-    if (table := np.asarray(table)).shape[axes:] != (P.N, P.K):
+def _by_pair(P: Kernel, table: Array, arithmetic: Arithmetic, axes: int = 0) -> Array:
+    """The table may have some ``axes`` before the pairs'."""
+    if (table := arithmetic.array(table)).shape[axes:] != (P.N, P.K):
         raise ValueError(f"expected shape {(P.N, P.K)}, not {table.shape[axes:]}")
-    return arithmetic_of(P.prob).array(table)
+    return table
 
 
 def _chain(
     P: Kernel | Array, R: Array, gamma: Number, policy: Array, stop: Array | None
 ) -> tuple[Array, Array, Array, Array, Number]:
-    """What ``floats.mix`` gives, and γ. The stopped pairs lead to the last state, which is worth 0."""
+    """The edges, successors, probabilities and rewards of a policy's chain, and γ.
+
+    The stopped pairs lead to the last state, which is worth 0.
+    """
     P, arithmetic = with_arithmetic(P)
-    R, policy = _by_pair(P, R, axes=1), _by_pair(P, as_probabilities(policy, (P.N, P.K)))
+    R, policy = _by_pair(P, R, arithmetic, axes=1), arithmetic.array(as_probabilities(policy, (P.N, P.K)))
     stop = np.zeros(policy.shape, dtype=bool) if stop is None else np.ascontiguousarray(stop, dtype=bool)
     if stop.shape != policy.shape:
         raise ValueError(f"expected shape {policy.shape}, not {stop.shape}")
-    return *PLANNERS[arithmetic].mix(P.offsets, P.succ, P.prob, R, policy, stop), arithmetic.number(gamma)
+    edges, reward = np.zeros(P.N + 2, np.int64), np.zeros((P.N + 1, 2), R.dtype)
+    succ, prob = np.empty(len(P.succ) + 1, np.int64), np.empty(len(P.succ) + 1, P.prob.dtype)
+    n = suited(floats.mix, prob)(P.offsets, P.succ, P.prob, R, policy, stop, edges, succ, prob, reward)
+    return edges, succ[:n], prob[:n], reward, arithmetic.number(gamma)
 
 
 def _optimum(

@@ -17,7 +17,8 @@ from verify.engines.tilted import Rows
 from verify.runs.noise import Noise
 from verify.runs.problem import Problem
 
-TRACE_SIZE = 10**8  # about how many numbers a trace may hold
+TRACE_SIZE = 10**8  # about how many numbers a trace may hold in memory
+SHELVED = 200  # the bytes that it may put on its shelf, for each of those
 Summary: TypeAlias = dict[str, Any]  # a run's entry in ``mormax run --json``
 P = TypeVar("P", bound=Problem, covariant=True)
 

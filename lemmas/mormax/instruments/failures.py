@@ -23,10 +23,12 @@ class AfterEachChange:
     def changed(self, old: Belief, new: Belief) -> None:
         if new.Q is not old.Q:
             self._before[~self.wants] = old
-            self.wants[:] = True
+            self.wants.fill(True)
 
     def keeps(self, x: int, a: int, belief: Belief) -> bool:
-        differs = self.wants[x, a] and (self._before[x, a].Q != belief.Q).any()  # Q may have changed back
+        differs = self.wants[x, a] and np.count_nonzero(
+            self._before[x, a].Q != belief.Q
+        )  # It may change back.
         self.wants[x, a] = False
         return bool(differs)
 
@@ -42,8 +44,8 @@ class Failures(Instrument):
         s, batch, V = self.run.setting, watched.batch, watched.belief.V
         if batch is None:
             return 0
-        row = self.run.mdp.P.row(watched.x, watched.a)
-        return abs((batch @ V - np.array(list(row.values())) @ V[list(row)]) * batch.size / s.m)
+        mean = sum(p * V.item(y) for y, p in self.run.mdp.P.row(watched.x, watched.a).items())
+        return abs((batch @ V - mean) * batch.size / s.m)
 
     def optimal_miss(self, belief: Belief) -> Number:
         """The largest |(P̂_t − P)·V*| of a known pair."""

@@ -12,6 +12,7 @@ import numpy as np
 from lemmas.mormax.constants import H
 from verify import Array, Belief, Bracket, Instrument, Moment, Number, Run, Span
 
+KEPT = 10**7  # entries, over all the nice sets that are kept
 ROUNDING = 1e-11  # relative; a float this near the threshold is counted in the high end of a bracket alone
 
 
@@ -26,6 +27,8 @@ class NiceSet(Instrument):
     def nice(self, belief: Belief) -> Array:
         """(N, K) L_t."""
         if belief not in self._nice:
+            if len(self._nice) * belief.known.size > KEPT:
+                self._nice.clear()
             s, miss = self.run.setting, self.run.miss(belief, belief.V)
             miss = abs(miss) if s.reading == "nice" else miss
             self._nice[belief] = belief.known & (miss <= 3 * s.eps2 + s.tolerance)
@@ -67,7 +70,11 @@ class SpanEscapes:
     """The attributes that each span gains."""
 
     def __init__(self, run: Run, span: Span) -> None:
-        self._s, self._span, self._nice = run.setting, span, run.nice(span.belief)
+        self._s, self._span, self._run = run.setting, span, run
+
+    @property
+    def _nice(self) -> Array:
+        return self._run.nice(self._span.belief)
 
     @cached_property
     def non_nice_visits(self) -> Number:

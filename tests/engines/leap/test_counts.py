@@ -1,8 +1,11 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 
-from verify.engines.leap.counts import add, less, remainder, to_count, to_counts, to_integers
+from tests.engines.leap.cases import chain, order
+from verify.engines.leap import LeapEngine
+from verify.engines.leap.counts import add, less, remainder, to_count, to_integers
 
 
 def whole(count):
@@ -22,7 +25,11 @@ def test_arithmetic_agrees_with_python_integers():
 
 
 def test_integers_survive_the_round_trip():
-    for largest in 2**51, 2**53 + 1, 2**60 + 1, 2**62 - 1, 10**30 - 1, 2**103 + 1:
-        integers = [0, largest, 1]
-        assert to_integers(to_counts(np.array(integers)), float(sum(integers))).tolist() == integers
-    assert whole(to_counts(np.array([2**63 - 1]))[0]) == 2**63 - 1
+    """A state that stays put is visited exactly as often as its wait says."""
+    P = chain({0: 1.0})
+    for n in 2**51, 2**53 + 1, 2**60 + 1, 2**62 - 1, 2**63 - 1, 10**30 - 1:
+        assert to_integers(np.array([to_count(n)]), float(n)).tolist() == [n]
+        for dtype in [object, np.int64][: 1 + (n < 2**63)]:
+            task = replace(order(P), wait=np.array([[n]], dtype))
+            stretch = LeapEngine(P, 10**9, np.random.default_rng(0)).walk(task)
+            assert (stretch.counts.tolist(), stretch.tail.tolist()) == ([n], [(n - 1) % 10**9 + 1])

@@ -303,8 +303,7 @@ def F_looks_a_batch_too_early(filled):
 @plant(Watching, "filled", FAILURES)
 def F_takes_V_after_the_batch(filled):
     def wrong(self, t, x, a, belief, back=0):
-        watched = filled(self, t, x, a, belief, back)
-        return watched and replace(watched, belief=belief)
+        return [replace(watched, belief=belief) for watched in filled(self, t, x, a, belief, back)]
 
     return wrong
 

@@ -10,7 +10,7 @@ from verify import load_mdp, load_run, run
 from verify.agents import model
 from verify.engines.base import Stretch
 from verify.engines.step import StepEngine
-from verify.runs.traced import packed
+from verify.runs.traced import packed, shelf, trace
 
 
 class Stopping(Walker, StepEngine):
@@ -44,8 +44,10 @@ def test_a_packed_stretch_reads_as_it_was(bits):
     edges = np.sort(rng.choice(1000, 300, replace=False))
     counts = np.append(rng.integers(1, 2**bits, 299), 2**bits - 1)
     stretch = Stretch(edges, counts, np.where(rng.random(300) < 0.1, counts // 3, counts), int(edges[7]))
-    assert key(small := packed.packed(stretch)) == key(stretch)
-    assert small.size < stretch.size / 2
+    small, before = packed.packed(stretch, kept := shelf.Shelf()), key(stretch)
+    del stretch
+    kept.recent.clear()
+    assert key(small) == before and kept.size < 8 * 900 / 2
 
 
 def test_a_large_run_reads_the_same_packed_or_not(monkeypatch, tmp_path):
@@ -57,10 +59,14 @@ def test_a_large_run_reads_the_same_packed_or_not(monkeypatch, tmp_path):
     def draw():
         return run("random:n=25,k=4,successors=10", gamma=0.5, epsilon=0.1)
 
+    monkeypatch.setattr(trace, "LARGE", 1)
+    monkeypatch.setattr(shelf, "IN_MEMORY", 10_000)
     small = draw()
+    assert small.trace.shelved > 100_000
     small.save(tmp_path / "run.gz")
     monkeypatch.setattr(packed, "LONG", 10**9)
     monkeypatch.setattr(model, "LARGE", 10**9)
+    monkeypatch.setattr(trace, "LARGE", 10**9)
     whole = draw()
     assert readings(small) == readings(whole) == readings(load_run(tmp_path / "run.gz"))
     assert sum(r.size for r in small.trace.records) < sum(r.size for r in whole.trace.records) / 2

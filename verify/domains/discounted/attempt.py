@@ -35,7 +35,7 @@ class DiscountedAttempt(MDPAttempt):
     @charges_itself
     def setting(self) -> Setting:
         spend(230)
-        sample_size = self.agent.sample_size if self.agent else lambda _: 1
+        sample_size = self.agent.sample_size if self.agent else _one
         return configure(self.mdp, sample_size, self.claim.paper, self.claim.rmax, **self.scenario.parameters)
 
     @property
@@ -96,3 +96,8 @@ class DiscountedAttempt(MDPAttempt):
         numbers = {symbol: getattr(s, name) for name, symbol in SYMBOLS.items() if name in names}
         lines += ["", assignments(numbers | s.constants_among(names)), *self.runner.lines()]
         return [*lines, *steps_counted(self._run)] if isinstance(self._run, Run) else lines
+
+
+def _one(_: Setting) -> int:
+    """The m of a claim with no agent."""
+    return 1

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.base.numbers import Array
-from verify.engines.leap.compiling import entry, helper, inlined, kernel
+from verify.engines.leap.compiling import helper, inlined
 
 FOR_EVER = 1e60  # steps
 
@@ -27,7 +27,7 @@ class Chain(NamedTuple):
     edge: Array  # (arcs,) the kernel's edge, in increasing order, or −1 for the pick of an action
 
 
-@entry
+@helper
 def build_chain(offsets: Array, succ: Array, prob: Array, policy: Array, x: int) -> Chain:
     N, K = policy.shape
     choices = _choices(offsets, succ, policy, x)
@@ -74,14 +74,6 @@ def build_chain(offsets: Array, succ: Array, prob: Array, policy: Array, x: int)
             weight[arc] /= running
             cumulative[arc] /= running
     return Chain(node, state, pair, first, head, weight, cumulative, dwell, edge)
-
-
-@kernel
-def clear_picks(chain: Chain, limits: Array) -> None:
-    """A node that picks an action has no limit."""
-    for v in range(len(limits)):
-        if chain.pair[v] < 0:
-            limits[v] = 0
 
 
 @inlined

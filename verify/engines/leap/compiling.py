@@ -8,18 +8,25 @@ from zlib import crc32
 
 from numba.extending import register_jitable
 
-from verify.base.compiled import compiled
+from verify.base.compiled import compiled, quick
 
 _SOURCES = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))))
 
 
 def entry(function: Callable[..., Any]) -> Any:
-    """A function that Python calls, cached on disk together with all that it calls.
+    """A function that Python calls, cached on disk together with all that it calls."""
+    return compiled(_renamed(function), error_model="numpy")
 
-    Numba watches only the function's own file, so the cache's name carries a checksum of the others.
-    """
+
+def quick_entry(function: Callable[..., Any]) -> Any:
+    """The same, for one that returns only numbers."""
+    return quick(_renamed(function), error_model="numpy")
+
+
+def _renamed(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Numba watches only the function's own file, so the cache's name carries a checksum of the others."""
     function.__qualname__ += f"_{_SOURCES:08x}"
-    return compiled(function, error_model="numpy")
+    return function
 
 
 _callee = partial(register_jitable, error_model="numpy", no_cfunc_wrapper=True)

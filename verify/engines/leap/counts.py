@@ -54,13 +54,6 @@ def to_count(n: int) -> Count:
     return complex(nearest, int(n) - int(nearest))
 
 
-def to_counts(integers: Array) -> Array:
-    """From int64 or Python integers."""
-    if integers.dtype != object and integers[integers.argmax()] < 2**53:
-        return integers.astype(complex)
-    return np.array([to_count(n) for n in integers.tolist()], dtype=complex)
-
-
 def to_integers(counts: Array, total: float) -> Array:
     """To int64 if ``total``, which is about their sum, is below 2**61, and otherwise to Python integers."""
     if total < 2**52:

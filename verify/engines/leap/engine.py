@@ -6,15 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from verify.base.kernel import Kernel
-from verify.base.numbers import Array
+from verify.base.numbers import Array, is_exact
 from verify.base.work import STEP, spend
 from verify.engines.base import Order, OutOfReach, Stretch
-from verify.engines.leap.chain import Chain, build_chain
-from verify.engines.leap.counts import to_count, to_counts, to_integers
+from verify.engines.leap.counts import to_count
 from verify.engines.leap.dice import new_dice
-from verify.engines.leap.elimination.plan import Plan, build_plan
 from verify.engines.leap.elimination.walk import walk as walk_by_elimination
-from verify.engines.leap.outcome import EXHAUSTED, OVERSHOT
+from verify.engines.leap.outcome import EXHAUSTED, OVERSHOT, SHIFT
+from verify.engines.leap.route import build_route
 from verify.engines.leap.stacks.mixing import survey
 from verify.engines.leap.stacks.walk import walk as walk_through_stacks
 
@@ -32,14 +31,13 @@ class LeapEngine:
     _patience = 4 * 10**9  # the time allowed for a walk by elimination, in plain steps
     _price = 1.0  # scales how many plain steps are preferred to a leap
 
-    _chain: Chain
-
     def __init__(self, P: Kernel, m: int, rng: np.random.Generator) -> None:
         self._P, self._dice = P, new_dice(rng)
         self._m = to_count(min(m, 2**102))
-        self._widest = max(P.K, int(P.sizes.max()))
+        self._widest = max(P.K, P.widest)
+        self._zeros, self._out = np.zeros((P.N, P.K), np.int64), np.empty((5, len(P.succ)), np.int64)
         self._policy: Array | None = None
-        self._plan: Plan | None = None
+        self._start = self._end = -1  # The route reaches these states: its first, and the last walk's last.
         self._base = -1  # of the stacks, if they can leap
         self._risk = 0.0
         self._roundings = 0.0
@@ -50,53 +48,64 @@ class LeapEngine:
         return min(1.0, self._risk + ROUNDING * math.sqrt(self._roundings))
 
     def walk(self, order: Order) -> Stretch:
-        if order.policy is not self._policy or self._chain.node[order.x] < 0:
+        if order.policy is not self._policy or order.x not in (self._start, self._end):
             self._prepare(order.policy, order.x)
-        chain = self._chain
-        wait, filled = to_counts(order.wait.take(chain.pair)), to_counts(order.filled.take(chain.pair))
-        halts = order.halt.take(chain.state)
-        task = self._dice, chain, chain.node[order.x], wait, halts, to_count(order.budget), filled, self._m
-
-        if self._base >= 0 and halts.any():  # the stacks cannot leap to a halt
-            self._base, self._plan = -1, self._planned(self._max_paths)
-        if self._plan is not None:
-            price = 1 + int(self._price * (200 + 4 * len(self._plan.bypass)))
-            outcome, plain, surprises, risk = walk_by_elimination(*task, self._plan, price, self._patience)
-            self._risk += risk
-            self._roundings += surprises * (len(chain.pair) + 1)
+        if self._base >= 0 and order.halt.any():  # the stacks cannot leap to a halt
+            self._base = -1
+            self._plan(self._max_paths)
+        task = (
+            self._dice, self._route, order.x, *self._split(order.wait), *self._split(order.filled),
+            order.halt, to_count(order.budget), self._m, self._out,
+        )  # fmt: skip
+        if self._paths:
+            price = 1 + int(self._price * (200 + 4 * self._paths))
+            outcome, plain, roundings, risk = walk_by_elimination(*task, price, self._patience)
         else:
-            price = 1 + int(self._price * 10 * len(chain.head))
+            price = 1 + int(self._price * 10 * self._arcs)
             outcome, plain, bagged = walk_through_stacks(*task, self._base, self._rate, *self._storage, price)
-            self._roundings += bagged * self._widest
-        self._risk += plain * self._widest * UNIT
+            roundings, risk = bagged * self._widest, 0
+        self._risk += risk + plain * self._widest * UNIT
+        self._roundings += roundings
         spend(plain * STEP)
 
-        edges, counts, tails, last, steps = outcome
+        taken, last, is_wide = outcome
         if last == OVERSHOT:
             raise OutOfReach("a leap passed a limit, by a chance that the departure bound allows for")
         if last == EXHAUSTED:
             raise OutOfReach(
-                f"the next event is too far to step to, and the policy's chain of {len(chain.head):,} "
+                f"the next event is too far to step to, and the policy's chain of {self._arcs:,} "
                 "transitions is too large, or mixes too slowly, to leap there"
             )
-        return Stretch(edges, to_integers(counts, steps), to_integers(tails, steps), last)
+        self._end = self._P.succ.item(last)
+        counts = found = self._out[:3, :taken].copy()
+        if is_wide:
+            counts = found.astype(object)
+            counts[1:] += self._out[3:, :taken].astype(object) << SHIFT
+        return Stretch(found[0], counts[1], counts[2], last)
+
+    def _split(self, counts: Array) -> tuple[Array, Array]:
+        """The low parts and the high. No walk reaches a count that is too large for them."""
+        if not is_exact(counts):
+            return counts, self._zeros
+        counts = np.minimum(counts, 2**104)
+        return (counts % 2**SHIFT).astype(np.int64), (counts >> SHIFT).astype(np.int64)
 
     def _prepare(self, policy: Array, x: int) -> None:
         """Eliminate if that is cheap or the chain mixes badly, and otherwise use the stacks."""
-        P = self._P
-        chain = build_chain(P.offsets, P.succ, P.prob, np.ascontiguousarray(policy, dtype=float), x)
-        self._policy, self._chain, self._plan = policy, chain, None
-        if self._base < 0 or len(chain.head) < 300:  # else the last chain's fill-in speaks for this one's
-            self._plan = self._planned(self._cheap_paths * (len(chain.head) + 500))
+        self._policy, self._start = policy, x
+        self._plan(self._cheap_paths)
         self._base = -1
-        if self._plan is None:
-            self._base, self._rate = survey(chain, chain.node[x])
+        if not self._paths:
+            self._base, self._rate = survey(self._route, x)
             if self._base < 0:
-                self._plan = self._planned(self._max_paths)
+                self._plan(self._max_paths)
 
-    def _planned(self, paths: int) -> Plan | None:
-        plan = build_plan(self._chain, min(paths, self._max_paths))
-        return plan if len(plan.order) else None
+    def _plan(self, paths: int) -> None:
+        """Find the route, with a plan if that takes no more than so many paths an arc."""
+        P, policy = self._P, np.ascontiguousarray(self._policy, dtype=float)
+        self._route, self._arcs, self._paths = build_route(
+            P.offsets, P.succ, P.prob, policy, self._start, paths, self._max_paths, self._base >= 0
+        )
 
     @cached_property
     def _storage(self) -> tuple[Array, Array]:

@@ -7,11 +7,12 @@ import numpy as np
 
 from verify.agents.samples import Batch, Transitions
 from verify.agents.setting import Setting
-from verify.base.compiled import compiled
+from verify.base.compiled import quick, suited
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array, count_type, is_exact
 from verify.engines.base import Stretch
 from verify.mdp.core import MDP
+from verify.runs.traced.packed import Packed
 
 
 class Batches:
@@ -21,9 +22,10 @@ class Batches:
         self._P, self._m, self._R, self._learned = mdp.P, setting.m, mdp.R, setting.learn_rewards
         self._reward = mdp.reward if self._learned else mdp.R.ravel()[mdp.P.pair]
         self.filled = np.zeros(mdp.R.shape, count_type(setting.m))  # visits modulo m
+        self._flat_filled = self.filled.ravel()
         self._counts = np.zeros((2, len(mdp.reward)), self.filled.dtype)  # the latest, and the one before
         self._ended = np.zeros((mdp.R.size, 2), np.int64)
-        self._since: list[Stretch] = []
+        self.since: list[Stretch | Packed] = []  # as the trace keeps them
 
     def add(self, stretch: Stretch, wait: Array, watched: Array) -> tuple[int, list[list[int]]]:
         """Count a stretch, and take its visits from ``wait``.
@@ -31,34 +33,34 @@ class Batches:
         Returns its steps, and each pair of the mask ``watched`` that filled a batch before the last step,
         with 1 if another batch has begun since and otherwise 0.
         """
-        is_wide = is_exact(stretch.counts) or is_exact(wait)
-        steps, found = (_add.__wrapped__ if is_wide else _add)(
-            self._P.offsets, self._P.pair, self._m, stretch.edges, stretch.counts, stretch.tail, stretch.last,
-            self.filled.ravel(), self._counts, wait.ravel(), watched.ravel(), self._ended,
+        P = self._P
+        steps, found = suited(_add, stretch.counts if is_exact(stretch.counts) else wait)(
+            P.offsets, P.pair, self._m, stretch.edges, stretch.counts, stretch.tail, stretch.last,
+            self._flat_filled, self._counts, wait.ravel(), watched.ravel(), self._ended,
         )  # fmt: skip
-        self._since.append(stretch)
-        return steps, self._ended[:found].tolist()
+        return steps, self._ended[:found].tolist() if found else []
 
     def batch(self, x: int, a: int, back: int = 0) -> Batch:
         """The batch that holds the pair's last visit, or with ``back`` the one that ``add`` saw end."""
         row = self._P.span(x, a)
-        edges = self._counts[back, row].nonzero()[0] + row.start
-        counts, mean = self._counts[back, edges], self._R[x, a]
+        counts, mean = self._counts[back, row], self._R[x, a]
+        (seen,) = counts.nonzero()
+        counts = counts[seen]
         if self._learned:
-            reward = self._reward[edges]
+            reward = self._reward[row][seen]
             weights = counts.astype(reward.dtype)
             mean = reward[0] + weights @ (reward - reward[0]) / weights.sum()
-        return Batch(self._P.succ[edges], counts, mean)
+        return Batch(self._P.succ[row][seen], counts, mean)
 
     def take_since(self) -> Transitions:
-        stretches, self._since = self._since, []
+        stretches, self.since = self.since, []
         return cast(Transitions, Since(self._P, self._reward, stretches))
 
 
 class Since:
     """Some stretches as ``Transitions``. Few agents read them, so each array is made once it is asked for."""
 
-    def __init__(self, P: Kernel, reward: Array, stretches: list[Stretch]) -> None:
+    def __init__(self, P: Kernel, reward: Array, stretches: list[Stretch | Packed]) -> None:
         self._P, self._reward, self._stretches = P, reward, stretches
 
     @cached_property
@@ -88,7 +90,7 @@ class Since:
         return np.concatenate([stretch.edges for stretch in self._stretches])
 
 
-@compiled
+@quick
 def _add(
     offsets: Array, pair: Array, m: int, edges: Array, counts: Array, tail: Array, last: int,
     filled: Array, batches: Array, wait: Array, watched: Array, ended: Array,

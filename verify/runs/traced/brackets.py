@@ -11,46 +11,48 @@ from typing import Any
 import numpy as np
 
 from verify.agents.setting import Setting
-from verify.base.numbers import Array, Bracket
+from verify.base.numbers import Array, Bracket, Number
 from verify.mdp.core import MDP
 from verify.planning import Solution, evaluate, solve
 from verify.planning.values import truncated_each
-from verify.runs.traced.trace import Belief
+from verify.runs.traced.trace import NO_PAIRS, Belief
 
-KEPT = 10**6  # states, over all the brackets that are kept
+KEPT = 10**6  # pairs, over all the brackets that are kept
 
 
 class Brackets:
     """Each gives an (N,) bracket, for every state that the agent might be in. ``near`` lists pairs."""
 
     def __init__(self, mdp: MDP, setting: Setting, margin: int) -> None:
-        self._mdp, self._gamma, self._margin = mdp, setting.gamma, margin
-        self._recent: dict[Any, Bracket] = {}
+        self._mdp, self._setting, self._gamma, self._margin = mdp, setting, setting.gamma, margin
+        self._lines: tuple[Number, Bracket] | None = None  # the latest, with its loss
+        self._recent: dict[Any, tuple[Bracket, Array]] = {}  # each with its policy, whose id is in the key
 
     @cached_property
     def optimal(self) -> Solution:
         return solve(self._mdp.P, self._mdp.R, self._gamma)
 
+    def lines(self, loss: Number) -> Bracket:
+        """V* − loss, less and plus what rounding may do."""
+        if not (self._lines and self._lines[0] is loss):
+            s, line = self._setting, self.optimal.V - loss
+            blur = 4 * s.tolerance * max(1, s.rmax / (1 - s.gamma) / s.vmax)
+            self._lines = loss, Bracket(line - blur, line + blur)
+        return self._lines[1]
+
     def value(self, belief: Belief, near: Array) -> Bracket:
         """The agent's own value."""
-        return self._kept(
-            belief, near, "value", lambda: self._follow(belief, near, self._margin, *self._ends)
-        )
+        return self._kept(belief, near, "value", self._follow, self._margin, *self._ends)
 
     def final_value(self, belief: Belief) -> Bracket:
         """The policy's value, which is the agent's own inside a settled class."""
-        P, R, nowhere = self._mdp.P, self._mdp.R, np.zeros(0, int)
-        return self._kept(belief, nowhere, "final", lambda: [evaluate(P, R, self._gamma, belief.policy)])
+        P, R = self._mdp.P, self._mdp.R
+        return self._kept(belief, NO_PAIRS, "final", lambda policy, _: [evaluate(P, R, self._gamma, policy)])
 
     def value_over(self, belief: Belief, near: Array, steps: int) -> Bracket:
         """The agent's value over its next steps alone."""
         self._require_within_margin(steps)
-
-        def values() -> Array:
-            at_near = np.array([self._mdp.R, self.optimal.Q] if len(near) else [self._mdp.R])
-            return self._follow(belief, near, steps, at_near, None)
-
-        return self._kept(belief, near, steps, values)
+        return self._kept(belief, near, steps, self._follow, steps, self._ends_of_a_while)
 
     def chance_of(self, belief: Belief, near: Array, pairs: Array, steps: int) -> Bracket:
         """The chance that, within its next steps, the agent changes or takes one of these pairs."""
@@ -58,11 +60,11 @@ class Brackets:
         stop = pairs & (belief.policy > 0)
         near = near[~stop.take(near)]
 
-        def chances() -> Array:
+        def chances(policy: Array, near: Array) -> Array:
             either = stop.copy()
             either.put(near, True)
             R = np.array([stop, either] if len(near) else [stop])
-            return truncated_each(self._mdp.P, R, 1, belief.policy, steps, None, either)
+            return truncated_each(self._mdp.P, R, 1, policy, steps, None, either)
 
         return self._kept(belief, near, (steps, np.packbits(stop).tobytes()), chances)
 
@@ -72,21 +74,29 @@ class Brackets:
         worst = solve(self._mdp.P, -self._mdp.R, self._gamma)
         return np.array([-worst.Q, self.optimal.Q]), np.array([-worst.V, self.optimal.V])
 
-    def _follow(self, belief: Belief, near: Array, steps: int, at_near: Array, final: Array | None) -> Array:
-        stop = np.zeros(self._mdp.R.shape, dtype=bool)
-        stop.put(near, True)
-        R = np.where(stop, at_near, self._mdp.R)
-        return truncated_each(self._mdp.P, R, self._gamma, belief.policy, steps, final, stop)
+    @cached_property
+    def _ends_of_a_while(self) -> Array:
+        """(2, N, K) the least and the most that a pair and some steps after it can be worth."""
+        return np.array([self._mdp.R, self.optimal.Q])
 
-    def _kept(self, belief: Belief, near: Array, what: Any, ends: Callable[[], Any]) -> Bracket:
-        """``ends`` gives the low end and the high, or one that is both."""
-        key = id(belief.policy), near.tobytes(), what
+    def _follow(
+        self, policy: Array, near: Array, steps: int, at_near: Array, final: Array | None = None
+    ) -> Array:
+        R, stop = self._mdp.R[None], np.zeros(self._mdp.R.shape, dtype=bool)
+        if len(near):
+            stop.put(near, True)
+            R = np.where(stop, at_near, R)
+        return truncated_each(self._mdp.P, R, self._gamma, policy, steps, final, stop)
+
+    def _kept(self, belief: Belief, near: Array, what: Any, ends: Callable[..., Any], *more: Any) -> Bracket:
+        """``ends(policy, near, *more)`` gives the low end and the high, or one that is both."""
+        key = id(policy := belief.policy), near.tobytes(), what
         if key not in self._recent:
-            if len(self._recent) * self._mdp.N > KEPT:
+            if len(self._recent) * policy.size > KEPT:
                 self._recent.clear()
-            found = ends()
-            self._recent[key] = Bracket(found[0], found[-1])
-        return self._recent[key]
+            found = ends(policy, near, *more)
+            self._recent[key] = Bracket(found[0], found[-1]), policy
+        return self._recent[key][0]
 
     def _require_within_margin(self, steps: int) -> None:
         if steps > self._margin:

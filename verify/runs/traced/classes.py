@@ -1,10 +1,9 @@
 """Where a policy can go, how soon it can come back, and where it ends up."""
 
-from functools import cached_property
-
 import numpy as np
+from numba import njit
 
-from verify.base.compiled import compiled
+from verify.base.compiled import quick
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array
 
@@ -14,33 +13,10 @@ LOOKS = 170  # for a way back to a state: an edge takes one, and a step further 
 class PolicyGraph:
     """The moves between states that an (N, K) mask of pairs allows."""
 
-    def __init__(self, P: Kernel, taken: Array) -> None:
-        used = taken.take(P.pair).nonzero()[0]
-        self._N, self._K = P.N, P.K
-        self._first, self._succ = used.searchsorted(P.offsets[:: P.K]), P.succ[used]
-
-    @cached_property
-    def _labels(self) -> Array:
-        """(N,) of each state's closed class, or −1 if it is transient."""
-        work = np.zeros((7, self._N), np.int64)
-        _label(self._first, self._succ, work)
-        return work[0]
-
-    def quiet_classes(self, waited: Array) -> Array | None:
-        """(N,) a label for each state of a closed class with none of these pairs, and −1 for the others.
-
-        None if there is no such class.
-        """
-        is_busy = np.zeros(self._N + 1, dtype=bool)
-        is_busy[self._labels[waited.ravel().nonzero()[0] // self._K]] = is_busy[-1] = True
-        is_busy = is_busy[self._labels]
-        return None if np.count_nonzero(is_busy) == self._N else np.where(is_busy, -1, self._labels)
-
-    def soonest_returns(self) -> Array:
-        """(N,) for each state, a number of steps in fewer than which no path leads back to it."""
-        work = np.zeros((3, self._N + 2), np.int64)
-        _look_back(self._first, self._succ, work)
-        return work[0, : self._N]
+    def __init__(self, P: Kernel, taken: Array, looks_back: bool = True) -> None:
+        self.labels = np.empty(P.N, np.int64)  # of each state's closed class, or −1 if it is transient
+        self.soonest_returns = np.empty(P.N, np.int64)  # No path leads back to a state in fewer steps.
+        _study(P.offsets, P.succ, taken, LOOKS * looks_back, self.labels, self.soonest_returns)
 
 
 def reachable(P: Kernel, start: int) -> Array:
@@ -56,12 +32,25 @@ def reachable(P: Kernel, start: int) -> Array:
     return seen
 
 
-@compiled
-def _label(first: Array, succ: Array, work: Array) -> None:
-    """Tarjan's search, which leaves the labels in ``work[0]``. SciPy's set-up alone would take longer."""
+@quick
+def _study(offsets: Array, succ: Array, taken: Array, looks: int, labels: Array, returns: Array) -> None:
+    N, K = taken.shape
+    first, to, n = np.zeros(N + 1, np.int64), np.zeros(len(succ), np.int64), 0
+    for x in range(N):
+        for a in range(K):
+            for e in range(offsets[x * K + a], offsets[x * K + a + taken[x, a]]):
+                to[n], n = succ[e], n + 1
+        first[x + 1] = n
+    _label(first, to, labels)
+    _look_back(first, to, looks, returns)
+
+
+@njit(no_cfunc_wrapper=True)
+def _label(first: Array, succ: Array, low: Array) -> None:
+    """Tarjan's search, which leaves the labels in ``low``. SciPy's set-up alone would take longer."""
     N = len(first) - 1
-    low, order, label, leaks = work[0], work[1], work[2], work[3]
-    cursor, path, pending = work[4], work[5], work[6]
+    order, label, leaks = np.zeros(N, np.int64), np.zeros(N, np.int64), np.zeros(N, np.int64)
+    cursor, path, pending = np.zeros(N, np.int64), np.zeros(N, np.int64), np.zeros(N, np.int64)
     for x in range(N):
         order[x], label[x], cursor[x] = -1, -1, first[x]
     seen = waiting = 0
@@ -93,12 +82,12 @@ def _label(first: Array, succ: Array, work: Array) -> None:
         low[x] = -1 if leaks[label[x]] else label[x]
 
 
-@compiled
-def _look_back(first: Array, succ: Array, work: Array) -> None:
-    """A short breadth-first search from each state, which leaves the depth that it reached in ``work[0]``."""
-    depth, queue, seen_from = work[0], work[1], work[2]
+@njit(no_cfunc_wrapper=True)
+def _look_back(first: Array, succ: Array, most_looks: int, depth: Array) -> None:
+    """A short breadth-first search from each state, which leaves the depth that it reached."""
+    queue, seen_from = np.zeros(len(first) + 1, np.int64), np.zeros(len(first), np.int64)
     for x in range(len(first) - 1):
-        depth[x], queue[0], done, level, found, looks = 1, x, 0, 1, 1, LOOKS
+        depth[x], queue[0], done, level, found, looks = 1, x, 0, 1, 1, most_looks
         while done < found and looks > 0 and seen_from[x] != x + 1:
             if done == level:
                 depth[x], level, looks = depth[x] + 1, found, looks - 10

@@ -22,7 +22,7 @@ from verify.runs.traced.instrument import Instrument, borrowed, instruments_of
 from verify.runs.traced.moment import Moment, moment
 from verify.runs.traced.span import Span, each_once
 from verify.runs.traced.summary import run_html, summary, table
-from verify.runs.traced.trace import Belief, Trace, Update, Watched
+from verify.runs.traced.trace import NO_PAIRS, Belief, Trace, Update, Watched
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,10 +80,10 @@ class Run:
         trace, P = self.trace, self.mdp.P
         spans = [Span(r.t, r.steps, r.belief, r.stretch, r.near, self) for r in trace.records]
         if trace.forever is not None and len(trace.forever):
-            taken = trace.final.policy > 0
-            taken[np.bincount(trace.forever, minlength=P.N) == 0] = False
-            edges = taken.take(P.pair).nonzero()[0]
-            spans.append(Span(self.steps, math.inf, trace.final, each_once(edges), np.zeros(0, int), self))
+            policy = np.zeros(self.mdp.R.shape, trace.final.policy.dtype)
+            policy[trace.forever] = trace.final.policy[trace.forever]
+            (edges,) = policy.take(P.pair).nonzero()
+            spans.append(Span(self.steps, math.inf, trace.final, each_once(edges), NO_PAIRS, self))
         return spans
 
     def miss(self, belief: Belief, V: Array) -> Array:

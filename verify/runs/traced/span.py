@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from verify.runs.traced.run import Run
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Span:
     """Consecutive steps under one belief. Its (N,) brackets hold at each step, read at that step's state."""
 
@@ -38,20 +38,23 @@ class Span:
     @property
     def visited(self) -> Array:
         """(N,) those states as a mask."""
-        return np.bincount(self._sources, minlength=len(self.belief.Q)) > 0
+        return np.bincount(self._sources, minlength=self._run.mdp.N) > 0
 
     @property
     def visits(self) -> Array:
         """(N, K) how often each pair is taken, as Python integers or ``math.inf``."""
-        visits = np.zeros(self.belief.Q.shape, dtype=object)
-        counts = math.inf if self.steps == math.inf else self._stretch.counts.astype(object)
+        counts = self._stretch.counts
+        visits = np.zeros(self._run.mdp.R.shape, counts.dtype)
         np.add.at(visits.ravel(), self._pairs, counts)
+        visits = visits.astype(object)
+        if self.steps == math.inf:
+            visits[visits > 0] = math.inf
         return visits
 
     @property
     def near(self) -> Array:
         """(N, K) the pairs of the policy that may hand the agent control within the run's lookahead."""
-        mask = np.zeros(self.belief.Q.shape, dtype=bool)
+        mask = np.zeros(self._run.mdp.R.shape, dtype=bool)
         mask.flat[self._near] = True
         return mask
 
@@ -88,11 +91,10 @@ class Span:
 
     def losing(self, loss: Number) -> Bracket:
         """The steps at which the agent's own value is below V* − loss."""
-        s, (low, high) = self._run.setting, self.value
-        line = self._run.optimal.V - loss
-        blur = 4 * s.tolerance * max(1, s.rmax / (1 - s.gamma) / s.vmax)
-        sure, maybe = high < line - blur, low < line + blur
-        return Bracket(least := self.count(sure), least + self.count(maybe > sure))
+        low, high = self.value
+        below, above = self._run.brackets.lines(loss)
+        most = self.count(low < above)
+        return Bracket(most and self.count(high < below), most)
 
     def __getattr__(self, name: str) -> Any:
         if name[0] == "_":
@@ -118,5 +120,5 @@ class Span:
 
 
 def each_once(edges: Array) -> Stretch:
-    ones = np.ones(len(edges), np.int64)
+    ones = np.full(len(edges), 1)
     return Stretch(edges, ones, ones, int(edges[-1]))

@@ -33,13 +33,19 @@ from verify.mdp.io.encoding import from_json, to_json
 from verify.runs.traced.coherence import check_coherence
 from verify.runs.traced.packed import Packed, packed, unpacked_json
 from verify.runs.traced.run import Run
+from verify.runs.traced.shelf import Shelf
 from verify.runs.traced.trace import Belief, Record, Trace, Update, Watched
 
-MAX_BYTES = 2**32  # once unpacked. A full trace in floats needs less
+MAX_BYTES = 2**32  # once unpacked
 
 
 def save_run(run: Run, path: str | Path) -> None:
     require_replaceable([Path(path)])
+    if run.trace.shelved > MAX_BYTES / 4:  # As text it takes up to four times the room.
+        raise InputError(
+            f"cannot write {path}: a trace of {run.trace.shelved / 1e9:.1f} GB is too large to save. "
+            f"The seed {run.seed} draws the same run again"
+        )
     try:
         write_owned(Path(path).parent, {Path(path).name: _compressed(_document(run), path)})
     except MemoryError:
@@ -180,6 +186,7 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
         beliefs.append(Belief(changes["t"], model=model, **arrays))
 
     records: list[Record] = []
+    shelf = Shelf()
     t, x, belief = 0, int(*read_indices([data["start"]], mdp.N)), beliefs[0]
     for item in data["records"]:
         stretch = unpacked_json(item, len(mdp.reward)) if "taken" in item else stretch_from_json(item)
@@ -189,7 +196,7 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
             raise ValueError("an index is out of range")
         update = None if u is None else Update(t + steps, u[0], u[1], batch(u[2]), u[3], after)
         kept = tuple(map(watched, item["watched"]))
-        records.append(Record(t, steps, x, packed(stretch), belief, near, after, update, kept))
+        records.append(Record(t, steps, x, packed(stretch, shelf), belief, near, after, update, kept))
         t, x, belief = t + steps, int(mdp.P.succ[stretch.last]), after
     forever = None if data["forever"] is None else read_indices(data["forever"], mdp.N)
     unfilled = tuple(map(watched, data["unfilled"]))
@@ -202,6 +209,7 @@ def _run(data: dict[str, Any], paper: Paper) -> Run:
         unfilled,
         data["stopped"],
         data["departure"],
+        shelf.size,
     )
     return Run(mdp, setting, trace, data["agent"], data["engine"], data["seed"], data["fixed_length"])
 

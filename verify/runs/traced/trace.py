@@ -4,13 +4,21 @@ Step t is the one taken after t others. A change made by step t − 1 holds from
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from verify.agents.model import Model, numbers_in
 from verify.agents.samples import Batch
-from verify.base.numbers import Array, row_max
+from verify.base.numbers import Array, is_exact, row_max
 from verify.engines.base import Stretch
 from verify.runs.traced.packed import Packed
+from verify.runs.traced.shelf import Shelf, ShelvedArray
+
+NO_PAIRS = np.zeros(0, np.int64)
+LARGE = 500  # pairs, from which a belief's arrays go on the shelf
+ARRAYS = "Q", "policy", "known"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +31,33 @@ class Belief:
     known: Array  # (N, K)
     model: Model  # self-loops worth Vmax for an agent that adopts no row
 
+    @cached_property
+    def V(self) -> Array:
+        return row_max(self.Q)
+
+
+class _ShelvedBelief(Belief):
     @property
     def V(self) -> Array:
-        return _values(self)
+        return row_max(self.Q)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ARRAYS:
+            raise AttributeError(name)
+        return self._arrays[ARRAYS.index(name)].get()
 
 
-@lru_cache(maxsize=32)
-def _values(belief: Belief) -> Array:
-    return row_max(belief.Q)
+def as_kept(new: Belief, old: Belief | None, shelf: Shelf) -> Belief:
+    """The belief as a trace keeps it, after the old one."""
+    if new.Q.size < LARGE or is_exact(new.policy) or is_exact(new.Q):
+        return new
+    arrays = []
+    for name, before in zip(ARRAYS, getattr(old, "_arrays", [None] * 3), strict=True):
+        array = getattr(new, name)
+        arrays.append(before if before and before.get() is array else ShelvedArray(shelf, array, before))
+    kept = object.__new__(_ShelvedBelief)
+    vars(kept).update(t=new.t, model=new.model, _arrays=arrays)
+    return kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +83,7 @@ class Watched:
     belief: Belief  # as the batch began
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Record:
     t: int
     steps: int
@@ -70,13 +97,14 @@ class Record:
 
     @property
     def size(self) -> int:
-        """About how many numbers it adds to a trace."""
+        """About how many numbers it adds to a trace, beside those on the shelf."""
         old, new, size = self.belief, self.after, 200 + self.stretch.size
-        if new is not old:
+        if new is old:
+            return size
+        if not isinstance(new, _ShelvedBelief):
             size += new.Q.size * ((new.Q is not old.Q) + (new.policy is not old.policy))
             size += new.Q.size // 8 * (new.known is not old.known)
-            size += numbers_in(new.model) * (new.model is not old.model)
-        return size
+        return size + numbers_in(new.model) * (new.model is not old.model)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +117,7 @@ class Trace:
     unfilled: tuple[Watched, ...]  # the watched batches that were still open at the end
     stopped: str | None  # why the run ended early, if it did
     departure: float  # a bound on the total variation between this run's law and the exact one
+    shelved: int = 0  # the bytes that it has on its shelf
 
     @property
     def steps(self) -> int:

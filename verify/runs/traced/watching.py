@@ -30,13 +30,15 @@ class Watching:
         for watcher in self._watchers:
             watcher.changed(old, new)
 
-    def filled(self, t: int, x: int, a: int, belief: Belief, back: int = 0) -> Watched | None:
-        """Note that a batch has filled, and return it if it is kept. ``back`` is as in ``Batches.batch``."""
-        began = self._began.pop((x, a), None)
-        self._open[x, a] = sum(watcher.keeps(x, a, belief) for watcher in self._watchers) > 0
-        if self._open[x, a]:
+    def filled(self, t: int, x: int, a: int, belief: Belief, back: int = 0) -> list[Watched]:
+        """Note that a batch has filled, and give it if it is kept. ``back`` is as in ``Batches.batch``."""
+        began, is_kept = self._began.pop((x, a), None), False
+        for watcher in self._watchers:
+            is_kept |= bool(watcher.keeps(x, a, belief))
+        self._open[x, a] = is_kept
+        if is_kept:
             self._began[x, a] = belief
-        return Watched(t, x, a, self._batches.batch(x, a, back), began) if began else None
+        return [Watched(t, x, a, self._batches.batch(x, a, back), began)] if began else []
 
     def unfilled(self) -> tuple[Watched, ...]:
         return tuple(

@@ -92,7 +92,7 @@ def _share(spans: Sequence[Span], name: str) -> Number:
 
 
 def _stretch(run: Run, spans: Sequence[Span], counts: Sequence[str]) -> Iterator[str]:
-    visits = np.sum([span.visits for span in spans], axis=0)
+    visits = sum((span.visits for span in spans[1:]), spans[0].visits)
     pairs = (f"{_times(visits[x, a])} × ({x}, {a})" for x, a in np.argwhere(visits > 0))
     yield f"  From t = {spans[0].t:,}: {first_few(pairs, MOST)}"
     for name in counts:

@@ -14,7 +14,7 @@ import numpy as np
 
 from verify.base.numbers import Array
 from verify.engines.leap.chain import Chain
-from verify.engines.leap.compiling import entry, helper, kernel
+from verify.engines.leap.compiling import helper, kernel
 
 
 class Plan(NamedTuple):
@@ -32,7 +32,7 @@ class Plan(NamedTuple):
     aways: int  # v → away likewise
 
 
-@entry
+@helper
 def build_plan(chain: Chain, max_paths: int) -> Plan:
     """Eliminate first the nodes with the fewest paths through them (Markowitz's rule)."""
     n, arcs = len(chain.pair), len(chain.head)

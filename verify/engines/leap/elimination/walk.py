@@ -3,31 +3,32 @@
 import numpy as np
 
 from verify.base.numbers import Array
-from verify.engines.leap.chain import Chain, clear_picks, pick_arc
-from verify.engines.leap.compiling import entry, helper, kernel
+from verify.engines.leap.chain import Chain, pick_arc
+from verify.engines.leap.compiling import helper, kernel, quick_entry
 from verify.engines.leap.counts import Count, add, less, total
 from verify.engines.leap.dice import Dice, uniform
 from verify.engines.leap.elimination.excursions import draw_excursions
 from verify.engines.leap.elimination.factors import new_factors
-from verify.engines.leap.elimination.plan import Plan
 from verify.engines.leap.elimination.sizing import size_leap
 from verify.engines.leap.elimination.tails import draw_tails
-from verify.engines.leap.outcome import EXHAUSTED, GOING, OVERSHOT, Outcome, by_edge
+from verify.engines.leap.outcome import EXHAUSTED, GOING, OVERSHOT, Outcome, by_edge, by_node, halting
+from verify.engines.leap.route import Route
 
 
-@entry
+@quick_entry
 def walk(
-    dice: Dice, chain: Chain, v: int, left: Array, halts: Array, budget: Count, filled: Array, m: Count,
-    plan: Plan, price: int, patience: int,
+    dice: Dice, route: Route, x: int, wait: Array, wait_high: Array, filled: Array, filled_high: Array,
+    halt: Array, budget: Count, m: Count, out: Array, price: int, patience: int,
 ) -> tuple[Outcome, float, float, float]:  # fmt: skip
-    """Walk from node v until a limit is met. The limits are by node, and the waits in ``left`` are used up.
+    """Walk from state x until a limit is met.
 
     A leap takes as long as ``price`` plain steps, and the walk is given up after the time of ``patience``.
-    Also returns the plain steps, the surprises, and a bound on the odds of an overshoot.
+    Also returns the plain steps, the surprises times the nodes, and a bound on the odds of an overshoot.
     """
+    chain, plan = route.chain, route.plan
+    v, left, halts = chain.node[x], by_node(chain, wait, wait_high), halting(chain, halt)
     factors = new_factors(plan)
     counts = np.zeros(len(chain.head), np.complex128)
-    clear_picks(chain, left)
 
     last, risk, plain = GOING, 0.0, 0.0
     burst, aimed = 1 + price // 8, False
@@ -64,9 +65,10 @@ def walk(
         else:
             burst = price if most == 0 or (not aimed and add(before, -budget).real < price) else 0
 
+    filled = by_node(chain, filled, filled_high)
     tails = draw_tails(dice, chain, plan, factors, counts, last, filled, m) if last >= 0 else counts
-    surprises = _surprises(chain, counts)
-    return by_edge(chain, counts, tails, last), plain, surprises, risk
+    roundings = _surprises(chain, counts) * (len(left) + 1)
+    return by_edge(chain, counts, tails, last, out), plain, roundings, risk
 
 
 @kernel

@@ -5,6 +5,7 @@ import numpy as np
 from verify.base.numbers import Array
 from verify.engines.leap.chain import FOR_EVER, Chain
 from verify.engines.leap.compiling import entry, helper, kernel
+from verify.engines.leap.route import Route
 
 MAX_SWEEPS = 1000
 MAX_RETURN = 500  # a chain mixes well if every node reaches the base within this many steps per node
@@ -12,11 +13,12 @@ DAMPING = 0.95  # below 1, so that sweeps converge on periodic chains too
 
 
 @entry
-def survey(chain: Chain, v: int) -> tuple[int, Array]:
+def survey(route: Route, x: int) -> tuple[int, Array]:
     """A much visited base, or −1 if the chain mixes badly; and each node's visits per visit to it."""
+    chain = route.chain
     n = len(chain.pair)
     mass, rate = np.zeros(n), np.zeros(n)
-    mass[v] = 1
+    mass[chain.node[x]] = 1
     for _ in range(12):
         _sweep(chain, mass, rate, 0.5)
     base = 0

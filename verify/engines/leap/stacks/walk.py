@@ -12,11 +12,12 @@ import math
 import numpy as np
 
 from verify.base.numbers import Array
-from verify.engines.leap.chain import Chain, clear_picks
-from verify.engines.leap.compiling import entry, helper, kernel
+from verify.engines.leap.chain import Chain
+from verify.engines.leap.compiling import helper, kernel, quick_entry
 from verify.engines.leap.counts import Count, add, less, remainder
 from verify.engines.leap.dice import Dice
-from verify.engines.leap.outcome import EXHAUSTED, GOING, Outcome, by_edge
+from verify.engines.leap.outcome import EXHAUSTED, GOING, Outcome, by_edge, by_node, halting
+from verify.engines.leap.route import Route
 from verify.engines.leap.stacks.balance import balance, excess_arrivals
 from verify.engines.leap.stacks.mixing import corrections
 from verify.engines.leap.stacks.piles import UNUSED, Piles, is_full, move, new_piles, tally, turn
@@ -28,18 +29,20 @@ RARE = 30  # steps for each node of the chain. A node that is entered less often
 IMBALANCE = 6.0  # the mean excess of a node at which cards are better turned one by one
 
 
-@entry
+@quick_entry
 def walk(
-    dice: Dice, chain: Chain, start: int, wait: Array, halts: Array, budget: Count, filled: Array,
-    m: Count, base: int, rate: Array, cells: Array, bags: Array, price: int,
+    dice: Dice, route: Route, x: int, wait: Array, wait_high: Array, filled: Array, filled_high: Array,
+    halt: Array, budget: Count, m: Count, out: Array, base: int, rate: Array, cells: Array, bags: Array,
+    price: int,
 ) -> tuple[Outcome, float, float]:  # fmt: skip
-    """Walk from the node ``start`` until a limit is met. The limits are by node.
+    """Walk from state x until a limit is met.
 
     ``price`` is the number of plain steps that take as long as a round. With no base, all steps are plain,
     and only then may there be halts. Also returns bounds on the cards drawn one by one, and in bags.
     """
-    n = len(wait)
-    clear_picks(chain, wait)
+    chain = route.chain
+    n, start, halts = len(chain.pair), chain.node[x], halting(chain, halt)
+    wait, filled = by_node(chain, wait, wait_high), by_node(chain, filled, filled_high)
     if base >= 0:
         base = _first_limit(chain, rate, wait, budget, base)
         rate = _per_visit(rate, base)
@@ -82,9 +85,9 @@ def walk(
 
     counts = piles.counts.copy()
     if last == GOING or is_full(piles):
-        return by_edge(chain, counts, piles.counts, EXHAUSTED), 0.0, 0.0
+        return by_edge(chain, counts, piles.counts, EXHAUSTED, out), 0.0, 0.0
     tails = _tails(dice, chain, piles, counts, filled, m)
-    return by_edge(chain, counts, tails, last), float(piles.spent[0]), 2 * bagged
+    return by_edge(chain, counts, tails, last, out), float(piles.spent[0]), 2 * bagged
 
 
 @kernel
