@@ -102,7 +102,7 @@ class Floats(Arithmetic):
         return float(min(max(x, low), high))
 
     def exceeding(self, measured: Array, claimed: Array, scale: Operand) -> int | None:
-        i = int((np.where(claimed < math.inf, measured, 0) - claimed).argmax())
+        i = int((np.where(claimed < math.inf, measured, 0) - claimed).argmax()) if len(claimed) > 1 else 0
         a, b = measured.item(i), claimed.item(i)
         if a <= b or math.inf in (a, -b):
             return i if a > b else None

@@ -178,9 +178,9 @@ class Kernel:
         """(N, K) the L1 distance between this kernel's rows and the other's."""
         keys = np.concatenate([self.pair * self.N + self.succ, other.pair * self.N + other.succ])
         order = np.argsort(keys, kind="stable")
-        entries, first = np.unique(keys[order], return_index=True)
+        (first,) = np.diff(keys := keys[order], prepend=-1).nonzero()
         gaps = abs(np.add.reduceat(np.concatenate([self.prob, -other.prob])[order], first))
-        rows = np.searchsorted(entries, np.arange(self.N * self.K) * self.N)
+        rows = first.searchsorted(self.offsets[:-1] + other.offsets[:-1])
         return np.add.reduceat(gaps, rows).reshape(-1, self.K)
 
     def exact(self) -> Kernel:

@@ -8,16 +8,15 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from verify.arithmetic.arithmetics import ROUNDING, in_use
+from verify.arithmetic.arithmetics import Arithmetic, in_use
 from verify.arithmetic.judgement import TOP_BITS, Judgement, aside, current, judging
 from verify.arithmetic.numbers import central, divide, log_ratio, number
-from verify.base.numbers import Array, Bracket, Number, to_float
+from verify.base.numbers import Array, Bracket, Number, is_exact, to_float
 from verify.base.work import charges_itself, spend
+from verify.claims.nearness import NO_RATIO, nearness
 from verify.claims.violation import Violation, noticed
 
-NO_RATIO = -100.0  # the closeness of an entry that measures 0 or less
-TIED = 1e-9  # two sides that are within this share of each other are tied, as far as floats can tell
-TINY = 1e-290  # a float below this may have underflowed
+EXPLAINED = 100  # violations of one try keep their entries. Those of a long run would fill the memory.
 
 
 @dataclass
@@ -30,6 +29,7 @@ class Checking:
     )  # by an array's shape, how to name an entry
     made: list["Comparison"] = field(default_factory=list)
     premises_met: int = 0
+    violations: int = 0
     sides: list["Sides"] | None = None  # in one run of a claim in expectation, what it would compare
 
 
@@ -69,9 +69,9 @@ class Comparison:
     high: Number = 0
     claimed: Number = math.inf
     where: str = ""
-    closeness: float = field(default=NO_RATIO - 1, compare=False)  # as ``_closest`` gives it
+    closeness: float = field(default=NO_RATIO - 1, compare=False)  # as ``nearness`` gives it
     ceiling: Number = field(default=math.inf, compare=False)
-    gap: float = field(default=math.inf, compare=False)  # as ``_least_gap`` gives it
+    gap: float = field(default=math.inf, compare=False)  # likewise
     violation: Violation | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
@@ -132,61 +132,58 @@ def at_most(
     if not abs(scale) < math.inf or ceiling != ceiling:
         raise FloatingPointError(f"scale must be finite and ceiling a number, not {scale} and {ceiling}")
     arithmetic, checking = in_use(), _checking.get() or Checking()
-    sides = [end for x in (measured, claimed) for end in (x if isinstance(x, Bracket) else (x, x))]
-    *arrays, mask = [
-        *(_numbers(arithmetic.taken(x)) for x in sides),
-        np.asarray(True if among is None else among),
-    ]
-    if any(array.shape != mask.shape for array in arrays):
-        *arrays, mask = np.broadcast_arrays(*arrays, mask)
-    spend(70 + mask.size * (6 if arrays[0].dtype == object else 0.05))
+    ends = [_ends(x, other, arithmetic) for x, other in ((measured, claimed), (claimed, measured))]
+    mask = np.asarray(True if among is None else among)
+    shape = np.broadcast(*ends[0], *ends[1], mask).shape
+    spend(45 + math.prod(shape) * (6 if is_exact(ends[0][0]) else 0.02))
     if checking.sides is not None:
+        arrays = [arithmetic.array(_spread(side[i], shape)) for side in ends for i in (0, -1)]
         options = {"scale": scale, "ceiling": ceiling, "where": where}
-        checking.sides.append(Sides(list(map(arithmetic.array, arrays)), mask.astype(bool), options))
+        checking.sides.append(Sides(arrays, _spread(mask, shape).astype(bool), options))
         return Comparison("trivial")
-    chosen = np.flatnonzero(mask)
-    low, high, least, most = (side.ravel()[chosen] for side in arrays)
-    if ((low != low) | (high != high) | (least != least) | (most != most)).any():
+    (chosen,) = _spread(mask, shape).ravel().nonzero()
+    ends = [[_spread(end, shape).take(chosen) for end in side] for side in ends]
+    if any(np.count_nonzero(end != end) for side in ends for end in side):
         raise FloatingPointError("a NaN was compared" + (f" {where}" if where else ""))
+    low, high, least, most = ends[0][0], ends[0][-1], ends[1][0], ends[1][-1]
     gap = math.inf
-    if not (useful := _is_below(least, ceiling)).all():
+    if np.count_nonzero(useful := _is_below(least, ceiling)) < len(chosen):
         gap = 0 if (least == math.inf).any() else gap  # The bound may only have overflowed.
         chosen, low, high, least, most = (array[useful] for array in (chosen, low, high, least, most))
     if len(chosen) == 0:
         return Comparison("trivial", gap=gap)
 
     def result(state: Any, i: int, *ends: Any, **more: Any) -> Comparison:
-        place = ", ".join(filter(None, [where, _entry(chosen[i], mask.shape, checking)]))
+        place = ", ".join(filter(None, [where, _entry(chosen[i], shape, checking)]))
         return Comparison(state, *ends, place, ceiling=ceiling, **more)  # type: ignore[call-arg, misc]
 
     def failing() -> list[tuple[str, Number, Number]]:
         with judging(Judgement(TOP_BITS)):
             places = [j for j in range(len(low)) if arithmetic.exceeding(low[[j]], most[[j]], scale) == 0]
-        return [(_entry(chosen[j], mask.shape, checking), low.item(j), most.item(j)) for j in places]
+        return [(_entry(chosen[j], shape, checking), low.item(j), most.item(j)) for j in places]
 
     if checking.is_rate and (low < math.inf).all():  # Only what is sure to be measured can show it wrong.
         if current().is_far:
             ratios = [log_ratio(number(a), number(b)) for a, b in zip(low, most, strict=True)]
             return Comparison("held", closeness=max(ratios))
-        closeness, i = _closest(*arithmetic.in_proportion(low, most), scale, ties_count=True)
-        if i is None:
+        closeness, i, _, _ = nearness(*arithmetic.in_proportion(low, most), scale, ties_count=True)
+        if i < 0:
             return Comparison("trivial")
         return result("held", i, low.item(i), low.item(i), most.item(i), closeness=closeness)
-    if (i := arithmetic.exceeding(low, most, scale)) is not None:
-        violation = noticed(len(low), failing)
-        return result("violated", i, low.item(i), high.item(i), most.item(i), violation=violation)
+    if (j := arithmetic.exceeding(low, most, scale)) is not None:
+        checking.violations += 1
+        violation = noticed(len(low), failing) if checking.violations <= EXPLAINED else None
+        return result("violated", j, low.item(j), high.item(j), most.item(j), violation=violation)
     has_brackets = isinstance(measured, Bracket) or isinstance(claimed, Bracket)
-    if has_brackets and (i := arithmetic.exceeding(high, least, scale)) is not None:
-        return result("straddles", i, low.item(i), high.item(i), least.item(i))
+    if has_brackets and (j := arithmetic.exceeding(high, least, scale)) is not None:
+        return result("straddles", j, low.item(j), high.item(j), least.item(j))
     top, bound = arithmetic.in_proportion(high, least)
-    closeness, _ = _closest(top, bound, scale, ties_count=False)
-    gap, positive = min(gap, _least_gap(top, bound, scale)), bound > ROUNDING * to_float(scale)
-    if not positive.any():
+    closeness, _, i, least_gap = nearness(top, bound, scale, ties_count=False)
+    gap = min(gap, least_gap)
+    if i < 0:
         return Comparison("held", 0, 0, 0, where, closeness, gap=gap)
-    with np.errstate(all="ignore"):
-        i = int(np.where(positive, np.fmin(top / bound, 1), -math.inf).argmax())
-    ends = (least.item(i) if top[i] > bound[i] else side.item(i) for side in (low, high))  # It is rounding.
-    return result("held", i, *ends, least.item(i), closeness=closeness, gap=gap)
+    low, high = (least, least) if top[i] > bound[i] else (low, high)  # It is rounding.
+    return result("held", i, low.item(i), high.item(i), least.item(i), closeness=closeness, gap=gap)
 
 
 def equal(a: Any, b: Any, *, among: Array | None = None, scale: Number = 0, where: str = "") -> Comparison:
@@ -225,37 +222,29 @@ def _entry(place: int, shape: tuple[int, ...], checking: Checking) -> str:
     )
 
 
-def _closest(measured: Array, claimed: Array, scale: Number, ties_count: bool) -> tuple[float, int | None]:
-    """What the search climbs on, and the entry that gives it. It is ln(measured ÷ claimed) where that exists.
-
-    An entry that is tied, as many are whatever the case, would hide how the others are doing.
-    """
-    noise = ROUNDING * to_float(scale)
-    with np.errstate(all="ignore"):
-        gap, logarithm = claimed - measured, np.log(measured / claimed)
-        has_ratio = (claimed > noise) & (measured > noise) & np.isfinite(logarithm)
-        by_gap = NO_RATIO - np.arcsinh(gap / (to_float(scale) or 1)) / 100
-        scores = np.where(has_ratio, np.maximum(logarithm, NO_RATIO + 1), by_gap)
-        if not ties_count:
-            scores[gap <= np.maximum(noise, TIED * abs(claimed))] = NO_RATIO - 1
-    if ties_count:
-        scores[~(claimed > noise)] = -math.inf
-    i = int(scores.argmax())
-    return float(scores[i]), i if scores[i] > -math.inf else None
-
-
-def _least_gap(measured: Array, claimed: Array, scale: Number) -> float:
-    """The least share of their size by which an entry is below its bound. It is 0 after an underflow."""
-    with np.errstate(all="ignore"):
-        size = np.maximum(np.maximum(abs(measured), abs(claimed)), max(to_float(scale), TINY))
-        return float(np.fmin.reduce(np.where(size > TINY, (claimed - measured) / size, 0), initial=math.inf))
-
-
 def _divided(x: Number, y: Number) -> float:
     """A number may be beyond the range of floats, so it is not turned into one before the division."""
     if all(isinstance(z, float) or (type(z) is int and abs(z) < 1e300) for z in (x, y)):
         return x / y
     return to_float(divide(central(x), central(y)))
+
+
+def _ends(side: Any, other: Any, arithmetic: Arithmetic) -> list[Array]:
+    """The two of a bracket, or else the one. Beside an array of floats, a small whole number is a float."""
+    if isinstance(side, Bracket):
+        return [_numbers(arithmetic.taken(end)) for end in side]
+    if type(side) is int and abs(side) < 2**53 and isinstance(other, np.ndarray) and other.dtype == float:
+        side = side if arithmetic.is_sure else float(side)
+    return [_numbers(arithmetic.taken(side))]
+
+
+def _spread(values: Array, shape: tuple[int, ...]) -> Array:
+    """``np.broadcast_to``, which takes as long as the rest of a comparison."""
+    if values.shape == shape:
+        return values
+    spread = np.empty(shape, values.dtype)
+    spread[...] = values
+    return spread
 
 
 def _numbers(values: Any) -> Array:

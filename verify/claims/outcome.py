@@ -8,7 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from verify.base.numbers import Array, Number
-from verify.claims.comparison import TIED, Comparison, Sides
+from verify.claims.comparison import Comparison, Sides
+from verify.claims.nearness import TIED
 
 State = Literal["violated", "straddles", "held", "unmet", "skipped", "error"]
 

@@ -15,8 +15,9 @@ from verify.base.numbers import Number, to_float
 from verify.base.user_code import is_harness_file, is_users_frame, place_of
 from verify.claims.attempt import Attempt
 from verify.claims.claim import Checks
-from verify.claims.comparison import NO_RATIO, Beyond, Checking, Comparison, Unmet, collect, require
+from verify.claims.comparison import Beyond, Checking, Comparison, Unmet, collect, require
 from verify.claims.means import averaged
+from verify.claims.nearness import NO_RATIO
 from verify.claims.outcome import UNMET, Observation, Outcome
 from verify.claims.passes import judged
 

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from verify.claims.comparison import NO_RATIO
+from verify.claims.nearness import NO_RATIO
 from verify.claims.scenario import Scenario
 from verify.domains.rounding import is_wide
 from verify.search.climb import Candidate, Climber

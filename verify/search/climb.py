@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from verify.claims.comparison import NO_RATIO
+from verify.claims.nearness import NO_RATIO
 from verify.claims.questions.question import OutOfRange, Pick
 from verify.claims.scenario import Scenario
 from verify.claims.space import with_answers

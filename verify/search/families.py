@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from verify.base.numbers import to_float
-from verify.claims.comparison import NO_RATIO
 from verify.claims.magnitudes import Growth, Magnitude, Near
+from verify.claims.nearness import NO_RATIO
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
 from verify.claims.space import HardFamily, Limit, Space

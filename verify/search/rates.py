@@ -8,7 +8,7 @@ from operator import attrgetter, itemgetter
 
 from verify.base.text import short
 from verify.base.work import SECOND
-from verify.claims.comparison import NO_RATIO
+from verify.claims.nearness import NO_RATIO
 from verify.claims.questions.question import OutOfRange
 from verify.claims.scenario import Scenario
 from verify.claims.space import Limit

@@ -57,7 +57,7 @@ class DiscountedAttempt(MDPAttempt):
         own = {"N": s.N, "K": s.K, "gamma": s.gamma, "epsilon": s.epsilon, "delta": s.delta}
         own |= {
             "epsilon/vmax": s.epsilon / (s.vmax or 1),
-            "successors": P.sizes.max(),
+            "successors": P.widest,
             "probability": P.prob.min(),
         }
         return self.beside_answers(own | ({"m": s.m} if self.ran else {}))

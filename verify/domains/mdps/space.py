@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 
 from verify.claims.attempt import Attempt
 from verify.claims.claim import Claim
-from verify.claims.comparison import NO_RATIO
 from verify.claims.magnitudes import Factors, Magnitude
+from verify.claims.nearness import NO_RATIO
 from verify.claims.outcome import Outcome
 from verify.claims.questions.question import OutOfRange
 from verify.claims.questions.scales import log_uniform

@@ -127,10 +127,12 @@ class TracedRunner(AgentRunner):
     @property
     def lacks(self) -> str | None:
         run, P = self._run, self._mdp.P
-        learned = np.array(run.trace.final.known.any(axis=1))
-        learned[[update.x for update in run.updates]] = True
-        moves = np.bincount(P.pair // P.K, P.succ != P.pair // P.K, P.N) > 0
-        knows_only_sinks = not learned.any() or (moves[run.start] and not (learned & moves).any())
+
+        def moves(x: int) -> bool:
+            return bool(np.count_nonzero(P.succ[P.offsets[x * P.K] : P.offsets[(x + 1) * P.K]] != x))
+
+        learned = [update.x for update in run.updates] + run.trace.final.known.nonzero()[0].tolist()
+        knows_only_sinks = not learned or (not any(map(moves, learned)) and moves(run.start))
         return "a run in which more than a sink becomes known" if knows_only_sinks else None
 
     @property
@@ -152,9 +154,7 @@ class TracedRunner(AgentRunner):
     @property
     def has_chance(self) -> bool:
         mdp, policies = self._mdp, (belief.policy for belief in self._run.beliefs)
-        return (
-            mdp.P.sizes.max() > 1 or mdp.start.max() < 1 or any(np.count_nonzero(p) > mdp.N for p in policies)
-        )
+        return mdp.P.widest > 1 or mdp.start.max() < 1 or any(np.count_nonzero(p) > mdp.N for p in policies)
 
     @property
     def tilted_departure(self) -> float:
@@ -243,4 +243,4 @@ class TracedRunner(AgentRunner):
 
 def freeze(*arrays: Array) -> None:
     for array in arrays:
-        array.flags.writeable = False
+        array.setflags(write=False)
