@@ -24,6 +24,7 @@ from verify.runs.runner import TRACE_SIZE
 
 RULES = ("ties", "learn_rewards", "reading")  # of the user's parameters, a claim's examples take only these
 FAILURES = 3  # An example gets the runs in which this many would fail, if it failed as often as is allowed.
+CHANCY = 1.5  # A probabilistic claim's search gets this many times the work, as one run says little.
 EDGES_A_SECOND = 10  # A claim is given one more second for this many edges, as it may loop over a long run.
 
 
@@ -65,7 +66,11 @@ class Group(NamedTuple):
 def searches(claims: Sequence[Claim], base: MDPScenario, work: float, hints: bool) -> list[Search]:
     """With ``hints``, a rate's family may be looked for from the claim's examples too."""
     return [
-        Search(space, work * share, claim.examples if hints and claim.up_to else ())
+        Search(
+            space,
+            work * share * (CHANCY if claim.probability else 1),
+            claim.examples if hints and claim.up_to else (),
+        )
         for claim in claims
         if not claim.only_examples
         for space, share in domain_of(claim).spaces(claim, base)

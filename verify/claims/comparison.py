@@ -135,7 +135,7 @@ def at_most(
     ends = [_ends(x, other, arithmetic) for x, other in ((measured, claimed), (claimed, measured))]
     mask = np.asarray(True if among is None else among)
     shape = np.broadcast(*ends[0], *ends[1], mask).shape
-    spend(45 + math.prod(shape) * (6 if is_exact(ends[0][0]) else 0.02))
+    spend(70 + math.prod(shape) * (6 if is_exact(ends[0][0]) else 0.05))
     if checking.sides is not None:
         arrays = [arithmetic.array(_spread(side[i], shape)) for side in ends for i in (0, -1)]
         options = {"scale": scale, "ceiling": ceiling, "where": where}

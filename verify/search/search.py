@@ -19,7 +19,7 @@ from verify.domains import domain_of
 from verify.search.averaging import Averaging
 from verify.search.blind import Blind
 from verify.search.chance import Sampling, is_chancy
-from verify.search.climb import Climber
+from verify.search.climb import Candidate
 from verify.search.growth import Divergence
 from verify.search.leads import Leads
 from verify.search.pathwise import Found, Pathwise
@@ -30,8 +30,8 @@ from verify.search.tries import Spent, Tried, Tries
 
 FIRST_LOOK = 0.1  # of the work, after which a search ends if it has no prospect
 TOUR = 0.25  # of the work, the most that goes to trying the extremes
-LEADS = 0.45  # of the work against a probabilistic claim, in which the search says what chance does
-RAREST_SAMPLED = 1e-4  # If the claim allows less than this, sampling is no use and that share is doubled.
+LEADS = 0.35  # of the work against a probabilistic claim, in which the search says what chance does
+RAREST_SAMPLED = 1e-4  # If the claim allows less than this, sampling is no use and leads take nearly all.
 SAME_RATIO = 1 - 1e-12  # A ratio that is this share of another, or more, differs only by rounding.
 FLAKY = (
     "One case gave two results. A claim and its agent may draw no random numbers of their own, and keep "
@@ -90,7 +90,7 @@ def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Search
         tries.tally.errors["limits"] = unknown
     result.suspects = list(map(_suspect, suspects))
     if not result.divergence:
-        result.closest = _closest(tries, method.climber, suspects)
+        result.closest = _closest(tries, method.climber.peaks, suspects)
     result.work = tries.spent
     return result
 
@@ -106,18 +106,20 @@ def _method(tries: Tries) -> Any:
 
 def _climb(tries: Tries, method: Any) -> None:
     claim, climber, work = tries.space.claim, method.climber, tries.budget
-    climber.run(FIRST_LOOK * work / (2 if isinstance(method, Sampling) else 1), pace=work)
+    climber.run(FIRST_LOOK * work, pace=work)
     if not tries.space.has_prospects(tries.tally.met > 0) or (tries.tally.errors and not tries.tally.met):
         return
     leads = []
     if isinstance(method, Sampling) and any(is_chancy(peak.tried) for peak in climber.peaks):
         is_rare = all((peak.tried.outcome.allowed or 0) < RAREST_SAMPLED for peak in climber.peaks)
-        leads = Leads(tries, method.look_into).follow(
-            (2 if is_rare and tries.tally.met else 1) * LEADS * work
-        )
+        share = 0.8 if is_rare and tries.tally.met else LEADS
+        leads = Leads(tries, method.look_into).follow(share * work)
     while not (met := [peak for peak in climber.peaks if peak.tried.met]):
         climber.run(FIRST_LOOK * work, pace=work)
-    climber.tour(min(met[:5], key=lambda peak: peak.tried.work), TOUR * work / (2 if claim.up_to else 1))
+    climber.tour(
+        min(met[:5], key=lambda peak: peak.tried.work),
+        TOUR * work / (2 if claim.up_to or claim.probability else 1),
+    )
     climber.run(0.45 * work - tries.spent if isinstance(method, Rates) else work, leads, pace=work)
 
 
@@ -136,10 +138,10 @@ def _suspect(tried: Tried) -> Suspect:
     return Suspect(seen, scenario.to_json(), scenario.seed, scenario.steering())
 
 
-def _closest(tries: "_Remembering", climber: Climber, suspects: Sequence[Tried]) -> Closest | None:
+def _closest(tries: "_Remembering", peaks: list[Candidate], suspects: Sequence[Tried]) -> Closest | None:
     """It is made simpler only in ways that keep its ratio, so that a claim has one closest call."""
-    peaks = [tried for peak in climber.peaks for tried in [peak.tried, *peak.more]]
-    best = max([*peaks, *suspects, *tries.nearest], key=_nearness, default=None)
+    seen = [tried for peak in peaks for tried in [peak.tried, *peak.more]]
+    best = max([*seen, *suspects, *tries.nearest], key=_nearness, default=None)
     if not best or _nearness(best) <= 0:
         return None
 
