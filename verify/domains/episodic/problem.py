@@ -11,6 +11,7 @@ from verify.agents.stepwise import DoublingAgent, StepAgent
 from verify.base.kernel import Kernel
 from verify.base.text import written
 from verify.domains.episodic.doubling import DoublingRunner
+from verify.domains.episodic.local import EpisodicRunner
 from verify.domains.episodic.setting import EpisodicSetting, configure_episodes, horizon_for
 from verify.domains.episodic.world import Episodes, MixedEpisodes
 from verify.domains.mdps.regret import refuse_all_but_delta
@@ -19,11 +20,10 @@ from verify.mdp.episodic import EpisodicMDP, with_horizon
 from verify.planning.stages import Values
 from verify.runs.problem import Problem
 from verify.runs.runner import admit
-from verify.runs.stepwise.runner import StepRunner
 
 
 class EpisodicProblem(Problem[EpisodicMDP, EpisodicSetting]):
-    runners: ClassVar = {StepAgent: StepRunner, DoublingAgent: DoublingRunner}
+    runners: ClassVar = {StepAgent: EpisodicRunner, DoublingAgent: DoublingRunner}
     takes_stage = True
     symbols: ClassVar = {"horizon": "H", "n_episodes": "episodes", "T": "T", "delta": "δ"}
     remark = (

@@ -33,7 +33,7 @@ class Episodes:
             self.consult(agent)
         for first in range(0, len(uniforms), H + 1):
             x = np.int64(self.succ[dice.draw(H * N * K, uniforms[first])])
-            self.regret += self.loss[0, x]
+            self.begin(x)
             for h in range(H):
                 a = self.action(luck, agent, h, x)
                 edge = dice.draw((h * N + x) * K + a, uniforms[first + 1 + h])
@@ -43,8 +43,21 @@ class Episodes:
                 instrument.before(agent, step)
                 agent.update(h, x, a, r, y)
                 instrument.after(agent, step)
+                self.learned(agent, h, x)
                 x = y
-            self.consult(agent)
+            self.end(agent, first + H + 1 == len(uniforms))
+
+    def begin(self, x: Any) -> None:
+        self.regret += self.loss[0, x]
+
+    def learned(self, agent: Any, h: int, x: Any) -> None:
+        pass
+
+    def end(self, agent: Any, is_last: bool) -> None:
+        self.consult(agent)
+
+    def ask(self, agent: Any, h: int, x: Any) -> int:
+        return checked_action(agent.act(h, x), self.R.shape[2])
 
     def action(self, luck: Any, agent: Any, h: int, x: Any) -> Any:
         a = self.policy[h, x]
@@ -54,11 +67,11 @@ class Episodes:
 
     def consult(self, agent: Any) -> None:
         """Ask the agent for its policy, and evaluate it from the last stage at which it has changed."""
-        H, N, K = self.R.shape
+        H, N, _ = self.R.shape
         has_changed = False
         for h in range(H - 1, -1, -1):
             for x in range(N):
-                a = checked_action(agent.act(h, x), K)
+                a = self.ask(agent, h, x)
                 has_changed |= a != self.policy[h, x]
                 self.policy[h, x] = a
             if has_changed:

@@ -1,164 +1,80 @@
 """Compile plain objects together: a world, its dice and its luck, an agent and an instrument.
 
 Each becomes a Numba ``jitclass`` with the same methods, whose fields are its numbers and its very arrays.
+Those classes stay inside one function, which takes and gives only tuples, and so can be kept on disk.
 """
 
 import operator
 import re
+import secrets
 import warnings
-from collections import namedtuple
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields
-from functools import cache
+from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
-from types import CellType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-from numba import njit, typeof, types
+from numba import njit, types
 from numba.core import ir
-from numba.core.dispatcher import Dispatcher
+from numba.core.bytecode import FunctionIdentity
 from numba.experimental import jitclass
 
-from verify.agents.attributes import class_members, is_numeric
-from verify.base.compiled import compiled
 from verify.base.errors import InputError
-from verify.base.numbers import Array
-from verify.base.reaching import names_in
 from verify.base.user_code import is_claims_file, is_harness_file
-from verify.claims.paper import HasConstants
-from verify.runs.stepwise.functions import OURS
-from verify.runs.stepwise.guards import GUARDS, guarded
-from verify.runs.stepwise.uncounted import borrowed, copy_back, on_stack
-
-NOT_COMPILED = ("start",)
+from verify.runs.stepwise.frozen import Frozen
+from verify.runs.stepwise.uncounted import borrowed, on_stack
 
 
 class CannotCompile(Exception):
     """Its message says why, and where."""
 
 
-class CompiledClass(NamedTuple):
-    """The compiled form of one class, whose attributes have given types."""
+class CompiledClass:
+    """One class, with attributes of these types. A method is compiled when it is first needed."""
 
-    cls: Any
-    names: tuple[str, ...]
-    read: Callable[[Any], tuple]  # gives the fields of an instance
-    functions: list[Any]  # Numba's dispatchers of its methods and their helpers
+    def __init__(self, code: Frozen, kinds: dict[str, Any]) -> None:
+        plain = type(code.name, (), code.methods | {"__init__": lambda self: None})
+        cls = jitclass(plain, list(kinds.items())).class_type
+        methods = [*cls.jit_methods.values(), *cls.jit_static_methods.values()]
+        for method in methods:  # A user's index may be out of range, and must not go unnoticed.
+            method.targetoptions |= {
+                "boundscheck": not is_harness_file(method.py_func.__code__.co_filename),
+                "no_cfunc_wrapper": True,
+                "no_cpython_wrapper": True,
+                "forceinline": True,
+            }
+        self.code, self.kind, self.dispatchers = code, cls.instance_type, [*methods, *code.helpers.values()]
 
-
-class Machine:
-    """The compiled code for the objects, which their classes stand for."""
-
-    def __init__(self, classes: Sequence[CompiledClass], objects: Sequence[Any]) -> None:
-        self._classes, self._play = classes, njit(no_cfunc_wrapper=True)(_play)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self._play.compile((*map(typeof, self.boxes(objects)), typeof(np.zeros(1))))
-        except Exception as error:  # Numba raises errors of many kinds.
-            raise CannotCompile(_reason(error)) from error
-        for form in classes:
-            _refuse_truncation(form.functions)
-
-    def boxes(self, objects: Sequence[Any]) -> list[Any]:
-        """The compiled objects. They use the arrays of the plain ones, which must outlive them."""
-        return [form.cls(tuple(_fields(x).values())) for form, x in zip(self._classes, objects, strict=True)]
-
-    def play(self, boxes: Sequence[Any], uniforms: Array) -> None:
-        self._play(*boxes, uniforms)
-
-    def read(self, boxes: Sequence[Any], i: int) -> dict[str, Any]:
-        """The numbers and arrays of object i, as they now stand."""
-        form = self._classes[i]
-        return dict(zip(form.names, form.read(boxes[i]), strict=True))
+    @property
+    def is_sure(self) -> bool:
+        """Whether its digest covers all of it that has been compiled."""
+        return not any(each.overloads and each.py_func in self.code.unsure for each in self.dispatchers)
 
 
-def shape_of(owner: Any) -> tuple:
-    """Objects of one class can share a form if they agree in this."""
-    return tuple((name, _kind_of(x)) for name, x in _fields(owner).items())
+def compile_together(classes: Sequence[CompiledClass], signature: tuple) -> Any:
+    """Numba's result for ``play(varying, fixed, uniforms)``, which gives ``varying`` as it then stands.
 
+    The first two have a tuple of fields for each object, which together are all of its fields, in order.
+    """
+    stored = {name for form in classes for name in form.code.stored}
+    make, take_apart = on_stack([form.kind for form in classes], signature[0], stored)
 
-def _kind_of(x: Any) -> Any:
-    """What ``typeof`` tells apart, in less time."""
-    if not isinstance(x, np.ndarray):
-        return type(x)
-    return x.dtype, x.ndim, x.flags.writeable, x.flags.c_contiguous or (x.flags.f_contiguous and "F")
+    @njit(no_cfunc_wrapper=True)
+    def play(varying: Any, fixed: Any, uniforms: Any) -> Any:
+        objects = make(varying, fixed)
+        objects[0].play(objects[1], objects[2], objects[3], objects[4], borrowed(uniforms))
+        return take_apart(objects)
 
-
-def _play(world: Any, dice: Any, luck: Any, agent: Any, instrument: Any, uniforms: Array) -> None:
-    copies = on_stack(world), on_stack(dice), on_stack(luck), on_stack(agent), on_stack(instrument)
-    copies[0].play(copies[1], copies[2], copies[3], copies[4], borrowed(uniforms))
-    copy_back(copies[0], world)
-    copy_back(copies[3], agent)
-    copy_back(copies[4], instrument)
-
-
-def _fields(owner: Any) -> dict[str, Any]:
-    """The attributes that compiled code can hold. Of a setting it holds the numbers."""
-    return {
-        name: _numbers_of(x) if isinstance(x, HasConstants) else x
-        for name, x in vars(owner).items()
-        if is_numeric(x) or isinstance(x, HasConstants | np.random.Generator)
-    }
-
-
-def _numbers_of(setting: Any) -> tuple:
-    numbers = {f.name: x for f in fields(setting) if isinstance(x := getattr(setting, f.name), int | float)}
-    return _record(tuple(numbers))(**numbers)
-
-
-@cache
-def _record(names: tuple[str, ...]) -> Any:
-    return namedtuple("Setting", names)
-
-
-def compiled_class(owner: Any) -> CompiledClass:
-    """Nothing is compiled yet."""
-    given, helpers = _fields(owner), dict[Any, Any]()
-    lines = [f"    self.{name} = borrowed(values[{i}])" for i, name in enumerate(given)]
-    names = [name for name, x in given.items() if is_numeric(x)]
-    code: dict[str, Any] = {"borrowed": borrowed}
-    exec("\n".join(["def __init__(self, values):", *lines]), code)
-    exec(f"def read(self): return ({''.join(f'self.{name}, ' for name in names)})", code)
-    methods = {
-        name: staticmethod(_with_helpers(x.__func__, helpers))
-        if isinstance(x, staticmethod)
-        else _with_helpers(x, helpers)
-        for name, x in class_members(owner).items()
-        if isinstance(x, FunctionType | staticmethod) and name[:2] != "__" and name not in NOT_COMPILED
-    }
-    plain = type(type(owner).__name__, (), methods | {"__init__": code["__init__"]})
-    cls = jitclass(plain, [(name, typeof(x)) for name, x in given.items()])
-    dispatchers = [*cls.class_type.jit_methods.values(), *cls.class_type.jit_static_methods.values()]
-    for dispatcher in dispatchers:  # A user's index may be out of range, and must not go unnoticed.
-        is_users = not is_harness_file(dispatcher.py_func.__code__.co_filename)
-        dispatcher.targetoptions |= {
-            "boundscheck": is_users,
-            "no_cfunc_wrapper": True,
-            "no_cpython_wrapper": True,
-            "forceinline": True,
-        }
-    return CompiledClass(
-        cls, tuple(names), compiled(code["read"], cache=False), [*dispatchers, *helpers.values()]
-    )
-
-
-def _with_helpers(function: Any, helpers: dict[Any, Any]) -> FunctionType:
-    """A copy of the function, in which each plain function that it calls is compiled too."""
-
-    def usable(x: Any) -> Any:
-        x = x.py_func if isinstance(x, Dispatcher) else x  # The user's own is compiled again, with checks.
-        is_plain = isinstance(x, FunctionType) and x not in OURS and not x.__module__.startswith("numba")
-        if is_plain and x not in helpers:
-            helpers[x] = x  # until it is ready, in case it calls itself
-            helpers[x] = njit(boundscheck=True)(_with_helpers(x, helpers))
-        return helpers[x] if is_plain else x
-
-    known = function.__globals__
-    used = {name: usable(known[name]) for name in names_in(function.__code__) if name in known}
-    cells = tuple(CellType(usable(cell.cell_contents)) for cell in function.__closure__ or ())
-    code = function.__code__ if is_harness_file(function.__code__.co_filename) else guarded(function.__code__)
-    return FunctionType(code, known | used | GUARDS, None, function.__defaults__, cells)
+    # Numba tells functions of one name apart by a count, and links to the first that it has loaded. If each
+    # process counted from 1, code from disk could be linked to an earlier version of a user's helper.
+    FunctionIdentity._unique_ids = count(secrets.randbits(62))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            play.compile(signature)
+    except Exception as error:  # Numba raises errors of many kinds.
+        raise CannotCompile(_reason(error)) from error
+    for form in classes:
+        _refuse_truncation(form.dispatchers)
+    return play.overloads[signature]
 
 
 def _refuse_truncation(dispatchers: Sequence[Any]) -> None:

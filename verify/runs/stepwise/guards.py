@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numba import types
@@ -18,6 +19,7 @@ from numba.extending import overload, register_jitable
 
 from verify.arithmetic.swapping import Swapping
 from verify.base.errors import InputError
+from verify.base.files import utf8
 from verify.base.reaching import names_in
 from verify.base.recompiling import compile_tree, recompiled, spelt_out
 from verify.runs.stepwise.generators import DRAWS, with_own_draws
@@ -25,7 +27,7 @@ from verify.runs.stepwise.generators import DRAWS, with_own_draws
 MOST = 2.0**63
 OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
 
-_places: list[str] = []  # of all the guards, which compiled code knows by their numbers
+_places: dict[int, str] = {}  # of all the guards, by numbers that are the same in every process
 
 
 class Stopped(InputError):
@@ -103,10 +105,11 @@ def _shifted(a: Any, b: Any) -> Any:
     return a * 2.0**b
 
 
-GUARDS = {
+ARITHMETIC = {
     f"_{name}_": _guard(getattr(operator, name), _shifted if name == "lshift" else getattr(operator, name))
     for name in OPERATORS.values()
-} | {"_index_": _index, **DRAWS}
+}
+GUARDS = {**ARITHMETIC, "_index_": _index, **DRAWS}
 
 
 class _Guarding(ast.NodeTransformer):
@@ -114,8 +117,9 @@ class _Guarding(ast.NodeTransformer):
         self._file = Path(file).name
 
     def _call(self, name: str, at: Any, *args: ast.expr) -> Any:
-        _places.append(f"line {at.lineno} of {self._file}")
-        call = ast.Call(ast.Name(f"_{name}_", ast.Load()), [*args, ast.Constant(len(_places) - 1)], [])
+        number = crc32(utf8(self._file)) // 2 * 2**32 + at.lineno
+        _places[number] = f"line {at.lineno} of {self._file}"
+        call = ast.Call(ast.Name(f"_{name}_", ast.Load()), [*args, ast.Constant(number)], [])
         return ast.copy_location(call, at)
 
     def visit_BinOp(self, node: ast.BinOp) -> Any:
@@ -134,8 +138,8 @@ class _Guarding(ast.NodeTransformer):
         name = OPERATORS.get(type(node.op))
         if not name or _is_small_step(node.op, node.value):
             return node
-        steps, target = spelt_out(node, f"_{len(_places)}")
-        change = ast.Name(f"_change_{len(_places)}", ast.Store())
+        steps, target = spelt_out(node, suffix := f"_{node.lineno}_{node.col_offset}")
+        change = ast.Name(f"_change{suffix}", ast.Store())
         check = self._call(name, node, target(ast.Load()), ast.Name(change.id, ast.Load()))
         steps += [ast.Assign([change], node.value), ast.Expr(check)]
         steps.append(ast.AugAssign(target(ast.Store()), node.op, ast.Name(change.id, ast.Load())))  # type: ignore[arg-type]

@@ -21,7 +21,7 @@ from verify.runs.stepwise.dice import Dice, RecordingDice, ScriptedDice
 from verify.runs.stepwise.first_steps import compare_first_steps, rounds_to_compare
 from verify.runs.stepwise.guards import guard_in_place
 from verify.runs.stepwise.instrument import NoInstrument, StepInstrument
-from verify.runs.stepwise.machines import machine_for
+from verify.runs.stepwise.machines import Machine, machine_for
 from verify.runs.stepwise.player import Player, copied
 
 RETRACED = 10**4  # steps that are played again as plain Python, to find the line at which an error arose
@@ -38,22 +38,20 @@ class StepPlayer(Player):
     ) -> None:
         super().__init__(recipe, instrument)
         problem = self.problem
-        world = problem.mixed_world() if recipe.kind.draws else problem.world()
         if recipe.path is None:
             self.chance = (RecordingDice if self.arithmetic.is_sure else Dice)(self.steered_kernel())
         else:
             self.chance = ScriptedDice(self.P, problem.mdp.N, recipe.path["script"] or [])
         with self.following(instrument):
             self._objects: list[Any] = [
-                world,
+                problem.mixed_world() if recipe.kind.draws else problem.world(),
                 self.chance,
                 self.luck,
                 self.agent,
                 instrument(problem.setting, problem.mdp),
             ]
             can_compile = compile and not self.arithmetic.is_sure
-            self._machine = free_of_charge(machine_for, recipe.kind, self._objects) if can_compile else None
-        self._boxes = self._machine.boxes(self._objects) if self._machine else []
+            self._machine = free_of_charge(self._compile) if can_compile else None
         self._length, self._rounds = problem.round, 0
         self._entries = sum(map(np.size, self._arrays()))
         spend(450 + self.arithmetic.work(len(self.P.succ) + self._entries, 0.04))
@@ -63,7 +61,7 @@ class StepPlayer(Player):
         if self._machine:
             rounds = min(self.steps // self._length, rounds_to_compare(self.problem))
             recipe = self.recipe.cut_to(rounds * self._length)
-            compare_first_steps(*(StepPlayer(recipe, self.instrument_type, each) for each in (True, False)))
+            compare_first_steps(*(type(self)(recipe, self.instrument_type, each) for each in (True, False)))
 
     @classmethod
     def retrace(cls, recipe: Recipe, instrument: type[StepInstrument]) -> None:
@@ -86,17 +84,17 @@ class StepPlayer(Player):
     @charges_itself
     def snapshot(self) -> SimpleNamespace:
         spend(45 + self.arithmetic.work(len(self.P.succ) + self._entries, 0.005))
-        measured = self.problem.measured(SimpleNamespace(**self._now(WORLD)))
-        return SimpleNamespace(**copied(self._now(AGENT)) | measured)
+        measured = self.problem.measured(SimpleNamespace(**vars(self._objects[WORLD])))
+        return SimpleNamespace(**copied(vars(self.agent)) | measured)
 
     def instrument(self) -> StepInstrument:
         instrument = copy(self._objects[INSTRUMENT])
-        vars(instrument).update(copied(self._now(INSTRUMENT)))
+        vars(instrument).update(copied(vars(instrument)))
         return instrument
 
     def state(self) -> dict[str, Any]:
         """The attributes of the agent and of the instrument, by their full names."""
-        owners = {type(self._objects[i]).__name__: self._now(i) for i in (AGENT, INSTRUMENT)}
+        owners = {type(self._objects[i]).__name__: vars(self._objects[i]) for i in (AGENT, INSTRUMENT)}
         return {
             f"{owner}.{name}": x for owner, now in owners.items() for name, x in now.items() if is_numeric(x)
         }
@@ -130,8 +128,8 @@ class StepPlayer(Player):
         outcomes = int(self.P.sizes.max()) + self.recipe.is_lucky * (self.P.K + 2)
         return 2 * self.steps * outcomes * 2.0**-50
 
-    def _now(self, i: int) -> dict[str, Any]:
-        return vars(self._objects[i]) | (self._machine.read(self._boxes, i) if self._machine else {})
+    def _compile(self) -> Machine | None:
+        return machine_for(self.recipe.kind, self._objects)
 
     def _advance(self, rounds: int) -> None:
         """The work is charged first, so that a run which is too long for a search costs it nothing."""
@@ -144,7 +142,7 @@ class StepPlayer(Player):
 
     def _play(self, draws: int) -> None:
         if self._machine:
-            self._machine.play(self._boxes, self.rng.random(draws))
+            self._machine.play(self.rng.random(draws))
         else:
             world, *others = self._objects
             with self.uncompiled():
@@ -162,9 +160,12 @@ class StepPlayer(Player):
 
     def _work_of_a_round(self) -> float:
         steps = self._length * (3 if self.instrument_type is NoInstrument else 9)
-        steps += self.problem.work_between_rounds(self._entries) * (4 if self.recipe.kind.draws else 1)
+        steps += self._work_between_rounds()
         steps += self._length * self.recipe.is_lucky * (2 + self.P.K)
         return STEP * steps * (1 if self._machine else SLOWEST if self.arithmetic.is_sure else SLOWER)
+
+    def _work_between_rounds(self) -> float:
+        return self.problem.work_between_rounds(self._entries) * (4 if self.recipe.kind.draws else 1)
 
     def _arrays(self) -> list[Array]:
         return [

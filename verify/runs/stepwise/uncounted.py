@@ -4,7 +4,7 @@ Numba counts them in a field called ``meminfo``, and leaves the count out where 
 So whoever uses these must keep the originals alive.
 """
 
-import dis
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from numba import types
@@ -14,59 +14,48 @@ from numba.extending import intrinsic
 
 @intrinsic
 def borrowed(typing: Any, kind: Any) -> Any:
-    """The same value. If it is an array, its references are not counted. Those of a generator are."""
+    """The same array, whose references are not counted."""
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        context.nrt.incref(builder, kind, value := _uncounted(context, builder, kind, args[0]))
-        return value
+        return _uncounted(context, builder, kind, args[0])
 
     return kind(kind), generate
 
 
-@intrinsic
-def on_stack(typing: Any, kind: Any) -> Any:
-    """A copy of a ``jitclass`` object, whose fields can stay in registers until the calling function ends."""
+def on_stack(kinds: Sequence[Any], varying: Any, stored: Collection[str]) -> tuple[Any, Any]:
+    """Two functions for compiled code. One makes ``jitclass`` objects of these kinds from tuples of fields,
+    which can then stay in registers. The other ends them, and gives their first fields, of type ``varying``.
 
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        copy = context.make_helper(builder, kind)
-        data = builder.load(context.make_helper(builder, kind, args[0]).data)
-        for i, (name, field) in enumerate(kind.struct.items()):
-            if name in _reassigned(kind):
-                context.nrt.incref(builder, field, builder.extract_value(data, i))
-            else:
-                value = _uncounted(context, builder, field, builder.extract_value(data, i))
-                data = builder.insert_value(data, value, i)
-        copy.data = cgutils.alloca_once_value(builder, data)
-        return copy._getvalue()
+    A field that is ``stored`` to may be given a new array. Its references are counted, so that each is freed.
+    """
+    objects = types.Tuple(kinds)
 
-    return kind(kind), generate
+    def making(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        made = []
+        for i, kind in enumerate(kinds):
+            each = context.make_helper(builder, kind)
+            each.data = cgutils.alloca_once(builder, context.get_data_type(kind.get_data_type()))
+            fields = context.make_data_helper(builder, kind.get_data_type(), each.data)
+            values = [x for arg in args for x in cgutils.unpack_tuple(builder, builder.extract_value(arg, i))]
+            for j, ((name, field), x) in enumerate(zip(kind.struct.items(), values, strict=True)):
+                if name in stored:
+                    context.nrt.incref(builder, field, x)
+                fields[j] = x if name in stored else _uncounted(context, builder, field, x)
+            made.append(each._getvalue())
+        return context.make_tuple(builder, objects, made)
 
+    def taking_apart(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        parts = []
+        for kind, part, each in zip(kinds, varying, cgutils.unpack_tuple(builder, args[0]), strict=True):
+            data = context.make_helper(builder, kind, each).data
+            fields = context.make_data_helper(builder, kind.get_data_type(), data)
+            parts.append(context.make_tuple(builder, part, [fields[j] for j in range(len(part))]))
+        return context.make_tuple(builder, varying, parts)
 
-@intrinsic
-def copy_back(typing: Any, kind: Any, same: Any) -> Any:
-    """Give the original, which comes second, the fields of its copy."""
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        copy, original = (context.make_helper(builder, kind, each) for each in args)
-        old = builder.load(original.data)
-        for i, (name, field) in enumerate(kind.struct.items()):
-            if name in _reassigned(kind):
-                context.nrt.decref(builder, field, builder.extract_value(old, i))
-        builder.store(builder.load(copy.data), original.data)
-        return context.get_dummy_value()
-
-    return types.none(kind, same), generate
-
-
-def _reassigned(kind: Any) -> set[str]:
-    """The fields that a method may give a new array. Their references are counted, so that each is freed."""
-    steps = (
-        step
-        for method in kind.jit_methods.values()
-        if method.py_func.__name__ != "__init__"
-        for step in dis.get_instructions(method.py_func)
+    return (
+        intrinsic(lambda typing, first, rest: (objects(first, rest), making)),
+        intrinsic(lambda typing, made: (varying(made), taking_apart)),
     )
-    return {step.argval for step in steps if step.opname == "STORE_ATTR"}
 
 
 def _uncounted(context: Any, builder: Any, kind: Any, value: Any) -> Any:
