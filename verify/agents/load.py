@@ -109,12 +109,9 @@ def load_agent(spec: AgentSpec | AgentKind | None, paper: Paper | None = None) -
         return AgentKind(_name(cls, paper), cls, {}, paper)
     where, suffix = split_options(spec)
     cls = _find(where, paper)
-    is_fixed = is_built_in(cls) and is_built_in(formula := getattr(cls, "sample_size", cls))
-    return (
-        _kind(cls, where, suffix, paper, formula)
-        if is_fixed
-        else _kind.__wrapped__(cls, where, suffix, paper)
-    )
+    if issubclass(cls, Agent) and is_built_in(cls) and is_built_in(cls.sample_size):
+        return _kind(cls, where, suffix, paper, cls.sample_size)
+    return _kind.__wrapped__(cls, where, suffix, paper)
 
 
 @lru_cache(maxsize=16)

@@ -18,13 +18,13 @@ def compiled(function: Callable[..., Any], **options: Any) -> Any:
     Numba runs Python code as it hands back an array, and crashes if that raises. So Ctrl-C waits for the end
     of the call, which must therefore be short. ``__wrapped__`` is the function as it was written.
     """
-    return wraps(function)(_uninterrupted(_dispatcher(function, options)))
+    return wraps(function)(uninterrupted(_dispatcher(function, options)))
 
 
 def quick(function: Callable[..., Any], **options: Any) -> Any:
     """As ``compiled``, for a function that returns only numbers. It takes a third as long to call."""
     dispatcher = _dispatcher(function, options)
-    dispatcher.compile = _uninterrupted(dispatcher.compile)
+    dispatcher.compile = uninterrupted(dispatcher.compile)
     return dispatcher
 
 
@@ -41,7 +41,9 @@ def _dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
         return njit(**options)(function)
 
 
-def _uninterrupted(function: Callable[..., Any]) -> Callable[..., Any]:
+def uninterrupted(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The same function, during which Ctrl-C waits."""
+
     def call(*args: Any) -> Any:
         handler = _signal.getsignal(_signal.SIGINT)
         if not callable(handler) or threading.current_thread() is not threading.main_thread():

@@ -28,23 +28,9 @@ ROW = STAGE, STATE
 # These change no argument, and give no view of one.
 SUMMARIES = ("max", "min", "sum", "mean", "argmax", "argmin", "any", "all", "copy", "shape", "size")
 PURE = (
-    *(
-        min,
-        max,
-        abs,
-        sum,
-        len,
-        int,
-        float,
-        math.sqrt,
-        math.log,
-        math.exp,
-        public.sqrt,
-        public.log,
-        public.exp,
-    ),
-    *(np.max, np.min, np.sum, np.mean, np.argmax, np.argmin, *ARITHMETIC.values()),
-)
+    min, max, abs, sum, len, int, float, math.sqrt, math.log, math.exp, public.sqrt, public.log, public.exp,
+    np.max, np.min, np.sum, np.mean, np.argmax, np.argmin, *ARITHMETIC.values(),
+)  # fmt: skip
 
 _proved: dict[Any, bool] = {}
 

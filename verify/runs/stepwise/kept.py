@@ -90,12 +90,8 @@ def _is_extended() -> bool:
     """Whether other code has taught Numba a function or a method. No digest would show an edit to that."""
     templates = [*builtin_registry.functions, *builtin_registry.attributes]
     homes = {package_of(getattr(each, "_overload_func", each).__module__) for each in templates}
-    return not homes <= {
-        "numba",
-        "verify",
-        "abc",
-        "None",
-    }  # The last two are of classes that Numba generates.
+    # "abc" and "None" are the homes of classes that Numba generates.
+    return not homes <= {"numba", "verify", "abc", "None"}
 
 
 def _holds_an_address(library: Any) -> bool:

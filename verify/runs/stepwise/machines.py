@@ -1,9 +1,7 @@
 """Find the machine code for a run's objects: in this process, on disk, or by compiling them."""
 
-import _signal  # type: ignore[import-not-found]  # ``signal`` wraps this, and takes ten times as long.
-import threading
 from collections import namedtuple
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from functools import cache
 from typing import Any
@@ -14,6 +12,7 @@ from numba import config, typeof, types
 
 from verify.agents.attributes import is_numeric
 from verify.agents.load import AgentKind
+from verify.base.compiled import uninterrupted
 from verify.base.console import note
 from verify.base.errors import InputError
 from verify.base.numbers import Array
@@ -48,7 +47,7 @@ class Machine:
         return (*map(typeof, self._arguments), types.float64[::1])
 
     def play(self, uniforms: Array) -> None:
-        self._arguments[0] = _uninterrupted(self.result.entry_point, *self._arguments, uniforms)
+        self._arguments[0] = uninterrupted(self.result.entry_point)(*self._arguments, uniforms)
         for each, names, values in zip(self._objects, self.fields, self._arguments[0], strict=True):
             vars(each).update(zip(names, values, strict=False))
 
@@ -131,17 +130,3 @@ def _kind_of(x: Any) -> Any:
     if isinstance(x, np.ndarray):
         return x.dtype, x.ndim, x.flags.writeable, x.flags.c_contiguous or (x.flags.f_contiguous and "F")
     return (type(x), *map(type, x)) if isinstance(x, tuple) else type(x)
-
-
-def _uninterrupted(function: Callable[..., Any], *args: Any) -> Any:
-    """Numba runs Python code as it hands back an array, and crashes if that raises. So Ctrl-C waits."""
-    handler, heard = _signal.getsignal(_signal.SIGINT), []
-    if not callable(handler) or threading.current_thread() is not threading.main_thread():
-        return function(*args)
-    _signal.signal(_signal.SIGINT, lambda *signal: heard.append(signal))
-    try:
-        return function(*args)
-    finally:
-        _signal.signal(_signal.SIGINT, handler)
-        if heard:
-            handler(*heard[0])
