@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.oracles.cases import small_case, walked
-from verify import Agent
+from verify import Agent, Batch, Model
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -39,3 +39,19 @@ def test_an_event_holds_the_open_batch_and_every_step_since_the_last(seed):
         assert dict(zip(event.batch.succ, event.batch.counts, strict=True)) == batch
         assert event.batch.reward == mdp.R[event.x, event.a]
     assert len(events) > 5
+
+
+def test_a_large_models_revisions_agree_with_dense_arrays_in_any_order():
+    rng, N, K = np.random.default_rng(0), 40, 3
+    models = [Model.self_loops(N, K, 1.0)]
+    dense = [(np.asarray(models[0].P), models[0].R.copy())]
+    for i in range(300):
+        parent = i if rng.random() < 0.9 else rng.integers(i + 1)  # At times a line branches.
+        x, a, succ = rng.integers(N), rng.integers(K), np.unique(rng.integers(N, size=3))
+        batch = Batch(succ, rng.integers(1, 9, len(succ)), rng.random())
+        P, R = (table.copy() for table in dense[parent])
+        P[x, a], R[x, a] = np.bincount(succ, batch.counts, N) / batch.counts.sum(), batch.reward
+        models.append(models[parent].with_row(x, a, batch))
+        dense.append((P, R))
+    for i in [*range(301), *rng.permutation(301)]:
+        assert (np.asarray(models[i].P) == dense[i][0]).all() and (dense[i][1] == models[i].R).all()

@@ -1,12 +1,13 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import verify
 from lemmas.mormax.agent import Mormax
 from lemmas.mormax.constants import make_sense
-from verify import InputError, from_edges, load_mdp
+from verify import InputError, from_edges, load_mdp, run
 from verify.agents.setting import configure
 from verify.claims.built_in import built_in_paper
 
@@ -134,3 +135,28 @@ def test_a_shift_may_erase_a_reward_that_is_tiny_beside_the_others_and_fractions
     assert setting(from_edges([(0, a, 0, 1, r) for a, r in enumerate([-1, 1e-17, 5])])).rmax == 6
     exact = from_edges([(0, a, 0, 1, r) for a, r in enumerate([1, 2, -1e20])]).exact()
     assert setting(exact).rmax == 10**20 + 2
+
+
+def test_a_remembered_setting_never_outlives_its_formula(monkeypatch):
+    size = [5]
+
+    class Mine(Mormax):
+        sample_size = staticmethod(lambda s: size[0])
+
+    def m(agent):
+        return run("coin", agent, gamma=0.5, steps=1).setting.m
+
+    assert m(Mine) == 5 and m("mormax") > 1000
+    size[0] = 7
+    monkeypatch.setattr(Mormax, "sample_size", staticmethod(lambda s: size[0]))
+    assert m(Mine) == m("mormax") == 7
+    size[0] = 9
+    assert m("mormax") == 9
+
+
+def test_two_runs_share_no_setting():
+    first, second = (
+        run("coin", "mormax", gamma=np.array(0.5) if i else 0.5, steps=1).setting for i in (0, 1)
+    )
+    assert first == second and first.kappa
+    assert "kappa" not in vars(run("coin", "mormax", gamma=0.5, steps=1).setting)

@@ -32,6 +32,13 @@ def test_ctrl_c_inside_compiled_code_is_an_ordinary_interrupt(tmp_path):
     assert output(tmp_path, INTERRUPTED) == "heard True\n"
 
 
+def test_so_it_is_in_code_that_returns_only_numbers(tmp_path):
+    code = INTERRUPTED.replace("import compiled", "import quick as compiled").replace(
+        "np.zeros(2), np.ones(2)", "1, 2.0"
+    )
+    assert output(tmp_path, code) == "heard True\n"
+
+
 def test_it_runs_with_nowhere_to_keep_the_code(tmp_path):
     """A file in a folder's place stops even the superuser from writing there."""
     (blocked := tmp_path / "__pycache__").touch()

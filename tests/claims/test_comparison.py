@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from verify import Bracket, at_most
+from verify.claims.comparison import EXPLAINED, Checking, collect
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,9 @@ def test_a_bound_that_cannot_be_reached_is_no_evidence():
 def test_a_nan_is_an_error(sides):
     with pytest.raises(FloatingPointError):
         at_most(*sides)
+
+
+def test_a_check_that_fails_again_and_again_keeps_the_entries_of_its_first_failures_alone():
+    made = collect(lambda: (at_most(np.arange(3.0) + i, 1) for i in range(EXPLAINED + 5)), Checking())
+    assert {each.state for each in made} == {"violated"} and made[-1].excess == EXPLAINED + 5
+    assert made[0].violation.entries() == [("entry 2", 2, 1)] and made[-1].violation is None

@@ -1,6 +1,7 @@
 """Probabilistic claims, and the sequential test behind them."""
 
 import math
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,8 +11,12 @@ import verify
 from lemmas.mormax.rules import paper  # noqa: F401 (It is the paper of the claims in this file.)
 from tests.search.lemmas import plain, searched
 from verify import at_most, claim, example
+from verify.domains import domain_of
+from verify.domains.mdps.scenario import MDPScenario
 from verify.planning import solve
+from verify.search.chance import Sampling
 from verify.search.sequential import least_chance, log_evidence
+from verify.search.tries import Tries
 
 
 @pytest.mark.parametrize("p", [1e-6, 0.01, 0.5, 0.9])
@@ -101,3 +106,19 @@ def test_rounding_never_refutes(probability):
         == "held"
     )
     assert searched(bellman, probability=probability, effort=0.1)["verdict"] == "held"
+
+
+def test_breeding_climbs_where_one_run_says_less_than_its_noise():
+    """No one of the eight numbers can add more than half of the noise's standard deviation."""
+
+    def noisy(case):
+        x = [case.real(0, 1, name=f"x{i}") for i in range(8)]
+        yield at_most(1 + sum(x) / 8 + case.normal() / 4, 100)
+
+    bound = claim("c", domain="plain", probability=lambda s: 0.1)(noisy)
+    tries = Tries(domain_of(bound).spaces(bound, MDPScenario())[0][0], math.inf, Random(0))
+    breeder = Sampling(tries).climber
+    while tries.tally.tried < 1000:
+        breeder.run(1)
+    means = [np.mean([pick.answer for pick in peak.scenario.picks]) for peak in breeder.peaks]
+    assert np.mean(means) > 0.7

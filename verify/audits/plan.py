@@ -24,7 +24,6 @@ from verify.runs.runner import TRACE_SIZE
 
 RULES = ("ties", "learn_rewards", "reading")  # of the user's parameters, a claim's examples take only these
 FAILURES = 3  # An example gets the runs in which this many would fail, if it failed as often as is allowed.
-CHANCY = 1.5  # A probabilistic claim's search gets this many times the work, as one run says little.
 EDGES_A_SECOND = 10  # A claim is given one more second for this many edges, as it may loop over a long run.
 
 
@@ -68,13 +67,18 @@ def searches(claims: Sequence[Claim], base: MDPScenario, work: float, hints: boo
     return [
         Search(
             space,
-            work * share * (CHANCY if claim.probability else 1),
+            work * share * _weight(claim),
             claim.examples if hints and claim.up_to else (),
         )
         for claim in claims
         if not claim.only_examples
         for space, share in domain_of(claim).spaces(claim, base)
     ]
+
+
+def _weight(claim: Claim) -> float:
+    """One run says little of a probability. A claim that holds by construction tests only the harness."""
+    return 0.25 if claim.by_construction else 1.5 if claim.probability else 1
 
 
 def user_groups(

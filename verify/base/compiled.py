@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import config, njit
 
 
 def compiled(function: Callable[..., Any], **options: Any) -> Any:
@@ -23,6 +23,8 @@ def compiled(function: Callable[..., Any], **options: Any) -> Any:
 
 def quick(function: Callable[..., Any], **options: Any) -> Any:
     """As ``compiled``, for a function that returns only numbers. It takes a third as long to call."""
+    if config.DISABLE_JIT:
+        return compiled(function)
     dispatcher = _dispatcher(function, options)
     dispatcher.compile = uninterrupted(dispatcher.compile)
     return dispatcher

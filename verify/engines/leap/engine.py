@@ -59,14 +59,14 @@ class LeapEngine:
         )  # fmt: skip
         if self._paths:
             price = 1 + int(self._price * (200 + 4 * self._paths))
-            outcome, plain, roundings, risk = walk_by_elimination(*task, price, self._patience)
+            outcome, plain, leaps, roundings, risk = walk_by_elimination(*task, price, self._patience)
         else:
             price = 1 + int(self._price * 10 * self._arcs)
             outcome, plain, bagged = walk_through_stacks(*task, self._base, self._rate, *self._storage, price)
-            roundings, risk = bagged * self._widest, 0
+            leaps, roundings, risk = 0, bagged * self._widest, 0
         self._risk += risk + plain * self._widest * UNIT
         self._roundings += roundings
-        spend(plain * STEP)
+        spend((plain + leaps * price) * STEP)
 
         taken, last, is_wide = outcome
         if last == OVERSHOT:

@@ -1,8 +1,9 @@
 """A policy's chain and its plan, as one object that Python hands to compiled code."""
 
+from collections import namedtuple
 from typing import Any
 
-from numba import types
+from numba import config, types
 from numba.experimental import structref
 
 from verify.base.numbers import Array
@@ -26,6 +27,8 @@ class Route(structref.StructRefProxy):
 
 
 structref.define_proxy(Route, _RouteType, ["chain", "plan"])
+if config.DISABLE_JIT:  # All code is then plain Python.
+    Route = namedtuple("Route", ["chain", "plan"])  # type: ignore[no-redef]
 
 
 @entry

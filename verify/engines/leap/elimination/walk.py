@@ -19,18 +19,19 @@ from verify.engines.leap.route import Route
 def walk(
     dice: Dice, route: Route, x: int, wait: Array, wait_high: Array, filled: Array, filled_high: Array,
     halt: Array, budget: Count, m: Count, out: Array, price: int, patience: int,
-) -> tuple[Outcome, float, float, float]:  # fmt: skip
+) -> tuple[Outcome, float, int, float, float]:  # fmt: skip
     """Walk from state x until a limit is met.
 
     A leap takes as long as ``price`` plain steps, and the walk is given up after the time of ``patience``.
-    Also returns the plain steps, the surprises times the nodes, and a bound on the odds of an overshoot.
+    Also returns the plain steps, the leaps, the surprises times the nodes, and a bound on the odds of an
+    overshoot.
     """
     chain, plan = route.chain, route.plan
     v, left, halts = chain.node[x], by_node(chain, wait, wait_high), halting(chain, halt)
     factors = new_factors(plan)
     counts = np.zeros(len(chain.head), np.complex128)
 
-    last, risk, plain = GOING, 0.0, 0.0
+    last, risk, plain, leaps = GOING, 0.0, 0.0, 0
     burst, aimed = 1 + price // 8, False
     while last == GOING:
         if burst:
@@ -43,7 +44,7 @@ def walk(
             last = EXHAUSTED
             break
 
-        stop = halts.copy()
+        stop, leaps = halts.copy(), leaps + 1
         safe, odds, soonest = size_leap(chain, plan, factors, v, stop, left, budget.real)
         aimed = soonest != v and not aimed
         if aimed:  # go there first: from its own node, one leap can use up a limit exactly
@@ -68,7 +69,7 @@ def walk(
     filled = by_node(chain, filled, filled_high)
     tails = draw_tails(dice, chain, plan, factors, counts, last, filled, m) if last >= 0 else counts
     roundings = _surprises(chain, counts) * (len(left) + 1)
-    return by_edge(chain, counts, tails, last, out), plain, roundings, risk
+    return by_edge(chain, counts, tails, last, out), plain, leaps, roundings, risk
 
 
 @kernel
