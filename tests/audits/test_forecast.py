@@ -18,8 +18,9 @@ def said(spec, profile=PROFILES["quick"], **given):
 def test_only_a_long_audit_is_announced():
     assert said("riverswim") is None
     assert said("random:n=5000,k=4", steps=1000) is None
-    assert "skipped" not in said("random:n=1000,k=4")
-    assert "minutes of one core" in said("random:n=5000,k=4") and "skipped" in said("random:n=5000,k=4")
+    large = said("random:n=3000,k=4,successors=3")
+    assert "minutes of one core" in large and "temporary folder" in large and "skipped" not in large
+    assert "skipped" in said("random:n=10000,k=4,successors=3")
 
 
 def test_it_knows_the_size_of_a_trace_to_within_a_factor_of_two():

@@ -70,7 +70,7 @@ class Searched(Struct):
 def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Searched:
     """``starts`` are cases from which a rate's family may be looked for."""
     claim = space.claim
-    tries = _Remembering(space, work, Random(derived_seed(space.base.seed, space.name)))
+    tries = Tries(space, work, Random(derived_seed(space.base.seed, space.name)))
     result = Searched(tries.tally)
     method = _method(tries)
     try:
@@ -138,42 +138,18 @@ def _suspect(tried: Tried) -> Suspect:
     return Suspect(seen, scenario.to_json(), scenario.seed, scenario.steering())
 
 
-def _closest(tries: "_Remembering", peaks: list[Candidate], suspects: Sequence[Tried]) -> Closest | None:
+def _closest(tries: Tries, peaks: list[Candidate], suspects: Sequence[Tried]) -> Closest | None:
     """It is made simpler only in ways that keep its ratio, so that a claim has one closest call."""
     seen = [tried for peak in peaks for tried in [peak.tried, *peak.more]]
-    best = max([*seen, *suspects, *tries.nearest], key=_nearness, default=None)
-    if not best or _nearness(best) <= 0:
+    best = max([*seen, *suspects, *tries.nearest], key=lambda tried: tried.nearness, default=None)
+    if not best or best.nearness <= 0:
         return None
 
     def keeps(scenario: Scenario) -> Tried | None:
         other = tries(scenario, counted=False)
-        is_as_near = _nearness(other) >= SAME_RATIO * _nearness(best)
+        is_as_near = other.nearness >= SAME_RATIO * best.nearness
         is_alike = (other.outcome.state, other.attempt.regime) == (best.outcome.state, best.attempt.regime)
         return other if is_as_near and is_alike else None
 
     simple = best if suspects else shrink(tries, best, keeps, tries.budget / 20)
     return Closest(observe(simple.attempt, simple.outcome), "\n".join(simple.attempt.in_words()))
-
-
-def _nearness(tried: Tried) -> float:
-    """Its ratio, if a claim that held could have come so near. A probabilistic one may fail on some runs."""
-    outcome = tried.outcome
-    may_count = outcome.state == "held" or outcome.allowed is not None
-    return (outcome.worst.ratio or 0) if outcome.worst and may_count else 0
-
-
-class _Remembering(Tries):
-    """The tally keeps only numbers. This keeps the case that came nearest, of those that the tally counts."""
-
-    nearest: tuple[Tried, ...] = ()
-
-    def __call__(self, scenario: Scenario, counted: bool = True) -> Tried:
-        return self._noted(super().__call__(scenario, counted), counted)
-
-    def checked(self, scenario: Scenario, counted: bool = True) -> Tried:
-        return self._noted(super().checked(scenario, counted), counted)
-
-    def _noted(self, tried: Tried, counted: bool) -> Tried:
-        if counted and _nearness(tried) > max(map(_nearness, self.nearest), default=0):
-            self.nearest = (tried,)
-        return tried

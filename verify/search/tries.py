@@ -53,6 +53,13 @@ class Tried:
     def met(self) -> bool:
         return self.outcome.worst is not None
 
+    @property
+    def nearness(self) -> float:
+        """Its ratio, if a claim that held could come so near. A probabilistic one may fail on some runs."""
+        outcome = self.outcome
+        may_count = outcome.state == "held" or outcome.allowed is not None
+        return (outcome.worst.ratio or 0) if outcome.worst and may_count else 0
+
 
 class Tries:
     """Calling it tries a case. It raises ``Spent`` once ``spent`` has reached ``budget``."""
@@ -65,6 +72,7 @@ class Tries:
         self._cheap: defaultdict[tuple[str, int], float] = defaultdict(float)  # tries, by name and reach
         self._spent_exactly, self._noise = 0.0, 0.0  # the largest excess that has turned out to be rounding
         self.unsure: list[Tried] = []  # a sample of the cases that floats could not judge
+        self.nearest: list[Tried] = []  # the one that came nearest, of those that the tally counts
         self._unsure_seen, self._sampler = 0, Random(0)
         _clear_caches(space.claim)
 
@@ -89,7 +97,7 @@ class Tries:
         if tried.met and tried.outcome.allowed is not None and tried.attempt.has_chance:
             self.tally.counts_of(tried.attempt).add_power(tried.attempt, float(tried.outcome.allowed))
         if counted and tried.outcome is not OUTSIDE:
-            self.tally.add(tried.attempt, tried.outcome)
+            self._count(tried)
         return tried
 
     @contextmanager
@@ -132,9 +140,10 @@ class Tries:
             self.tally.add(this, outcome)
         if outcome.state in ("error", "skipped", "straddles") or not self.space.admits(this):
             outcome = OUTSIDE
+        tried = Tried(replace(scenario, choices=this.as_scenario().picks), this, outcome, work)
         if counted and outcome.state == "held":
-            self.tally.add(this, outcome)
-        return Tried(replace(scenario, choices=this.as_scenario().picks), this, outcome, work)
+            self._count(tried)
+        return tried
 
     def may_go_far(self, pick: Pick) -> bool:
         """A whole number may, once it has been seen to be no loop's length and no array's."""
@@ -147,6 +156,11 @@ class Tries:
         first, second = (self._in_floats(tried.scenario).outcome for _ in range(2))
         may_be_rechecked = first.state == "violated" or first.may_be_rounding
         return first == second and (first.state == tried.outcome.state or may_be_rechecked)
+
+    def _count(self, tried: Tried) -> None:
+        self.tally.add(tried.attempt, tried.outcome)
+        if tried.nearness > max((each.nearness for each in self.nearest), default=0):
+            self.nearest = [tried]
 
     def _keep_unsure(self, tried: Tried) -> None:
         """Each has the same chance to be among those that are kept."""
