@@ -78,7 +78,7 @@ def searches(claims: Sequence[Claim], base: MDPScenario, work: float, hints: boo
 
 def _weight(claim: Claim) -> float:
     """One run says little of a probability. A claim that holds by construction tests only the harness."""
-    return 0.25 if claim.by_construction else 1.5 if claim.probability else 1
+    return 0.25 if claim.by_construction else 1.5 if claim.probability and not claim.up_to else 1
 
 
 def user_groups(

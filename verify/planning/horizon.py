@@ -16,7 +16,7 @@ DENSE = 200  # the most states of a chain whose powers may fill up
 def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int) -> None:
     """Make H backups in V. Where that is quicker, the chain is squared to take many steps at once."""
     n, H = len(V), index(H)
-    reward, V = reward.view(complex).ravel(), V.view(complex).ravel()  # A pair of floats moves as one.
+    reward, V = np.frombuffer(reward, complex), np.frombuffer(V, complex)  # A pair of floats moves as one.
     width = 1 if len(succ) == n else n  # of a row, in any power of the chain
     stepping, squaring = H * (len(succ) + 2 * n), H.bit_length() * n * (width**2 + 8)
     if squaring < stepping and width <= DENSE and H < 2**63:

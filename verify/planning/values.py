@@ -82,11 +82,12 @@ def truncated_each(
     The result has two rows, for the first table and for the last.
     """
     edges, succ, prob, reward, gamma = _chain(P, R, gamma, policy, stop)
-    V = np.zeros((len(edges) - 1, 2), dtype=prob.dtype)
+    V = np.zeros(reward.shape, prob.dtype)
+    by_table = V[:-1].T
     if final is not None:
-        V.T[:, :-1] = final
+        by_table[...] = final
     PLANNERS[arithmetic_of(prob)].backups(edges, succ, prob, reward, gamma, V, H)
-    return V.T[:, :-1].copy()
+    return by_table.copy()
 
 
 def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:

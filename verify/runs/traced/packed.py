@@ -11,6 +11,7 @@ from verify.engines.base import Stretch
 from verify.runs.traced.shelf import Shelf, Shelved
 
 LONG = 200  # edges
+NO_TAIL = np.zeros(0, np.int64)
 
 
 class Packed(Shelved[Stretch]):
@@ -33,11 +34,15 @@ class Packed(Shelved[Stretch]):
 
     @property
     def tail(self) -> Array:
-        return self.get().tail
+        _, _, crossed, before = self._shelf.read(self._place)
+        return _tail(self.counts, _indices(crossed), _from_bytes(before))
 
     def _restored(self, stored: Any) -> Stretch:
-        taken, places, crossed, before = stored
-        return _unpack(taken, places, _indices(crossed), _from_bytes(before), self.last)
+        """Few read the tail, so it is left out."""
+        return Stretch(_indices(stored[0]), _from_bytes(stored[1]), NO_TAIL, self.last)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Stretch, (self.edges, self.counts, self.tail, self.last)
 
     def to_json(self) -> dict[str, Any]:
         """Its bytes in base 64: a bit for each edge, and then each byte of the counts, lowest first."""
@@ -53,11 +58,10 @@ def unpacked_json(data: dict[str, Any], edges: int) -> Stretch:
     if taken.size > (edges + 7) // 8 or {row.size for row in places} != {np.bitwise_count(taken).sum()}:
         raise ValueError("a stretch does not fit the MDP")
     crossed, before = (np.array(values, dtype=np.int64) for values in data["before"])
-    stretch = _unpack(taken, np.array(places), crossed, before, index(data["last"]))
-    counts, tail = stretch.counts, stretch.tail
+    tail = _tail(counts := _from_bytes(np.array(places)), crossed, before)
     if not ((tail >= 0) & (tail <= counts)).all() or counts.sum(dtype=float) > 2**62:
         raise ValueError("a count is out of range")
-    return stretch
+    return Stretch(_indices(taken), counts, tail, index(data["last"]))
 
 
 def packed(stretch: Stretch, shelf: Shelf) -> Stretch | Packed:
@@ -74,10 +78,10 @@ def _pack(stretch: Stretch) -> tuple[Array, Array, Array, Array]:
     return np.packbits(taken), _to_bytes(stretch.counts), np.packbits(crossed), _to_bytes(before[crossed])
 
 
-def _unpack(taken: Array, places: Array, crossed: Array, before: Array, last: int) -> Stretch:
-    tail = (counts := _from_bytes(places)).copy()
+def _tail(counts: Array, crossed: Array, before: Array) -> Array:
+    tail = counts.copy()
     tail[crossed] -= before
-    return Stretch(_indices(taken), counts, tail, last)
+    return tail
 
 
 def _indices(bits: Array) -> Array:

@@ -76,13 +76,6 @@ class Shelved(ABC, Generic[T]):
     @abstractmethod
     def _restored(self, stored: Any) -> T: ...
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _on_its_own, (type(self), self.get())
-
-
-def _on_its_own(kind: Any, thing: Any) -> Any:
-    return kind(Shelf(), thing)
-
 
 class ShelvedArray(Shelved[Array]):
     """The array becomes read-only, since a change to it would be lost."""
@@ -108,3 +101,6 @@ class ShelvedArray(Shelved[Array]):
             array.put(*stored)
         array.setflags(write=False)
         return array
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ShelvedArray, (Shelf(), self.get())
