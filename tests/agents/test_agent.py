@@ -55,3 +55,8 @@ def test_a_large_models_revisions_agree_with_dense_arrays_in_any_order():
         dense.append((P, R))
     for i in [*range(301), *rng.permutation(301)]:
         assert (np.asarray(models[i].P) == dense[i][0]).all() and (dense[i][1] == models[i].R).all()
+
+
+def test_a_row_for_an_action_that_is_not_there_goes_to_no_other_pair():
+    with pytest.raises(IndexError):
+        Model.self_loops(3, 2, 1.0).with_row(0, 2, Batch(np.array([1]), np.array([5]), 0.5))

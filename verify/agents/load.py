@@ -144,7 +144,7 @@ def built_in() -> dict[str, Any]:
 
 def _find(where: str, paper: Paper) -> Any:
     if where in paper.agents:
-        return cls if is_built_in(cls := paper.agents[where]) else _checked(cls, where)
+        return _checked(paper.agents[where], where)
     if where in built_in():
         return built_in()[where]
     source, colon, name = where.rpartition(":")

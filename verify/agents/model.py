@@ -16,7 +16,7 @@ from verify.base.numbers import Array, Number
 LARGE = 100  # pairs
 REVISED = 1 / 8  # the share of a large model's rows that may change before it is kept whole again
 
-Row: TypeAlias = tuple[int, Array, Array, Number]  # a pair, its successors, their chances and its reward
+Row: TypeAlias = tuple[int, int, Array, Array, Number]  # a pair, its successors, their chances and its reward
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Model:
 
     def with_row(self, x: int, a: int, batch: Batch) -> Model:
         base, rows = self._revisions()
-        row = x * base.P.K + a, batch.succ, batch.prob, batch.reward
+        row = x, a, batch.succ, batch.prob, batch.reward
         if base.R.size < LARGE or len(rows) > REVISED * base.R.size:
             return _with_rows(self, [row])
         rows.append(row)
@@ -70,9 +70,9 @@ _recent: deque[tuple[list[Row], int, Model]] = deque(maxlen=8)  # revisions that
 
 def _with_rows(model: Model, rows: Sequence[Row]) -> Model:
     R = model.R.copy()
-    for pair, _, _, reward in rows:
-        R.flat[pair] = reward
-    return Model(model.P.with_rows({pair: (succ, prob) for pair, succ, prob, _ in rows}), R)
+    for x, a, _, _, reward in rows:
+        R[x, a] = reward
+    return Model(model.P.with_rows({x * model.P.K + a: (succ, prob) for x, a, succ, prob, _ in rows}), R)
 
 
 def numbers_in(model: Model) -> int:

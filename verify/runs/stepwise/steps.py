@@ -125,7 +125,7 @@ class StepPlayer(Player):
 
     @property
     def departure(self) -> float:
-        outcomes = int(self.P.sizes.max()) + self.recipe.is_lucky * (self.P.K + 2)
+        outcomes = self.P.widest + self.recipe.is_lucky * (self.P.K + 2)
         return 2 * self.steps * outcomes * 2.0**-50
 
     def _compile(self) -> Machine | None:

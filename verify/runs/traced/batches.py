@@ -22,7 +22,6 @@ class Batches:
         self._P, self._m, self._R, self._learned = mdp.P, setting.m, mdp.R, setting.learn_rewards
         self._reward = mdp.reward if self._learned else mdp.R.ravel()[mdp.P.pair]
         self.filled = np.zeros(mdp.R.shape, count_type(setting.m))  # visits modulo m
-        self._flat_filled = self.filled.ravel()
         self._counts = np.zeros((2, len(mdp.reward)), self.filled.dtype)  # the latest, and the one before
         self._ended = np.zeros((mdp.R.size, 2), np.int64)
         self.since: list[Stretch | Packed] = []  # as the trace keeps them
@@ -36,7 +35,7 @@ class Batches:
         P = self._P
         steps, found = suited(_add, stretch.counts if is_exact(stretch.counts) else wait)(
             P.offsets, P.pair, self._m, stretch.edges, stretch.counts, stretch.tail, stretch.last,
-            self._flat_filled, self._counts, wait.ravel(), watched.ravel(), self._ended,
+            self.filled.ravel(), self._counts, wait.ravel(), watched.ravel(), self._ended,
         )  # fmt: skip
         return steps, self._ended[:found].tolist() if found else []
 

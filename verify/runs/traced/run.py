@@ -80,9 +80,9 @@ class Run:
         trace, P = self.trace, self.mdp.P
         spans = [Span(r.t, r.steps, r.belief, r.stretch, r.near, self) for r in trace.records]
         if trace.forever is not None and len(trace.forever):
-            policy = np.zeros(self.mdp.R.shape, trace.final.policy.dtype)
-            policy[trace.forever] = trace.final.policy[trace.forever]
-            (edges,) = policy.take(P.pair).nonzero()
+            taken = trace.final.policy > 0
+            taken[np.bincount(trace.forever, minlength=P.N) == 0] = False
+            edges = taken.take(P.pair).nonzero()[0]
             spans.append(Span(self.steps, math.inf, trace.final, each_once(edges), NO_PAIRS, self))
         return spans
 

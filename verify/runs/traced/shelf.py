@@ -84,9 +84,8 @@ class ShelvedArray(Shelved[Array]):
 
     def __init__(self, shelf: Shelf, array: Array, before: ShelvedArray | None = None) -> None:
         array.setflags(write=False)
-        self._whole: ShelvedArray | None = before and (
-            before._whole or before
-        )  # from which it differs little
+        # The latest array that was kept whole, if this one differs little from it.
+        self._whole: ShelvedArray | None = before and (before._whole or before)
         if self._whole and (old := self._whole.get()).dtype == array.dtype:
             where = np.flatnonzero(array != old)
             if len(where) <= FEW * array.size:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from verify.runs.traced.run import Run
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Span:
     """Consecutive steps under one belief. Its (N,) brackets hold at each step, read at that step's state."""
 
@@ -120,5 +120,5 @@ class Span:
 
 
 def each_once(edges: Array) -> Stretch:
-    ones = np.full(len(edges), 1)
+    ones = np.ones(len(edges), np.int64)
     return Stretch(edges, ones, ones, int(edges[-1]))
