@@ -45,7 +45,7 @@ def compare(N: int) -> str:
         batch = Batch(np.flatnonzero(counts), counts[counts > 0], mdp.R[x, a])
         full += timed(stock.adopt, x, a, batch)
         incremental += timed(ours.adopt, x, a, batch)
-    driver = Driver(mdp, Mormax(s), StepEngine(mdp.P, M, rng), 0, None, margin=0)
+    driver = Driver(mdp, Mormax(s), StepEngine(mdp.P, M, rng), 0, None)
     slow, quick = timed(lambda: sum(1 for _ in driver)), timed(dense.mormax, s, rng)
     return (
         f"N = {N:<5} a replan: {full / N / mdp.K * 1e3:6.2f} ms against {incremental / N / mdp.K * 1e3:.2f}, "

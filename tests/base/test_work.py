@@ -3,7 +3,7 @@ import sys
 import pytest
 
 import verify
-from verify.base.work import SECOND, Meter, TooCostly
+from verify.base.work import SECOND, Meter, TooCostly, counting_lines
 
 ENDLESS = """
 def check():
@@ -19,7 +19,7 @@ def test_an_endless_loop_is_stopped_even_in_code_that_has_no_file():
     names = {}
     exec(ENDLESS, names)
     with pytest.raises(TooCostly), Meter(names["check"], cap=1000):
-        names["check"]()
+        counting_lines(names["check"])
 
 
 def test_a_run_is_charged_for_the_steps_that_it_takes():
@@ -42,5 +42,5 @@ def test_a_generator_that_is_dropped_past_the_cap_ends_quietly(monkeypatch):
     monkeypatch.setattr(sys, "unraisablehook", (ignored := []).append)
     next((kept := [numbers()])[0])
     with Meter(drop, cap=2, line=1.5):
-        drop(kept)
+        counting_lines(drop, kept)
     assert kept == [] and ignored == []

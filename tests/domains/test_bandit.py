@@ -17,6 +17,7 @@ from verify.agents.load import load_agent
 from verify.arithmetic.arithmetics import CHECKED
 from verify.audits.explain import explain
 from verify.audits.witness import Rejected, examine
+from verify.claims.runner import EXTRAS
 from verify.claims.scenario import Scenario
 from verify.runs.stepwise import steps
 
@@ -99,7 +100,9 @@ def test_the_rows_of_a_table_share_the_rounds(uncompiled):
 def test_weights_undo_the_leaning(noise, tilt, fails, chance):
     weights = []
     for seed in range(500):
-        tried = try_of(Fixed, 2, 2, seed=seed, tilts=[[0, tilt], [-1, 1, 5]], is_weighted=True, bare=True)
+        tried = try_of(
+            Fixed, 2, 2, seed=seed, tilts=[[0, tilt], [-1, 1, 5]], is_weighted=True, left_out=EXTRAS
+        )
         run = tried.case().play(rewards=[0.5, 0.01], noise=noise, p=(0.999, 0.001))
         weights.append(math.exp(tried.log_weight()) * (run.pulls[1] == 2 and fails(run.paid)))
     assert np.mean(weights) == pytest.approx(chance * 0.001**2, rel=0.3, abs=0)

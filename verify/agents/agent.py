@@ -7,7 +7,7 @@ import numpy as np
 from verify.agents.model import Model
 from verify.agents.samples import Batch, Event
 from verify.agents.setting import Setting
-from verify.base.compiled import quick, suited
+from verify.base.compiled import lean, suited
 from verify.base.numbers import Array, Number, is_exact, row_max
 from verify.planning import solve
 
@@ -84,16 +84,17 @@ class Agent(ABC):
 
     def adopt(self, x: int, a: int, batch: Batch) -> None:
         """Make the batch the model's row for (x, a), and Q the new model's optimal values."""
-        self.model = (self.model or optimistic_model(self.setting)).with_row(x, a, batch)
-        if abs(self.backup(batch) - self.Q[x, a]) > self.setting.tolerance:  # a tie leaves Q as it is
-            self.Q = solve(self.model.P, self.model.R, self.setting.gamma, self.V).Q
+        s, V = self.setting, self.V
+        self.model = (self.model or optimistic_model(s)).with_row(x, a, batch)
+        if abs(batch.reward + s.gamma * (batch @ V) - self.Q[x, a]) > s.tolerance:  # A tie leaves Q as it is.
+            self.Q = solve(self.model.P, self.model.R, s.gamma, V).Q
 
 
 def optimistic_model(s: Setting) -> Model:
     return Model.self_loops(s.N, s.K, (1 - s.gamma) * s.vmax)
 
 
-@quick
+@lean
 def _mark_best(Q: Array, tolerance: Number, from_the_last: bool, marks_all: bool, best: Array) -> None:
     N, K = Q.shape
     for x in range(N):

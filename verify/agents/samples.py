@@ -4,10 +4,10 @@ A reward is the pair's true mean, which is taken as known, or with ``learn_rewar
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 from verify.arithmetic.arithmetics import arithmetic_of
+from verify.base.caching import cached_property
 from verify.base.numbers import Array, Number
 
 

@@ -6,12 +6,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
 from verify.arithmetic.arithmetics import Arithmetic
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.numbers import Number, rational
 from verify.base.options import between, one_of, whole

@@ -1,11 +1,11 @@
 """What an audit returns."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from verify.audits.records import Report
+from verify.base.caching import cached_property
 from verify.base.files import as_json, json_text, utf8
 from verify.claims.paper import Paper
 from verify.parallel.workers import Workers

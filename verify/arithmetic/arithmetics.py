@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
@@ -16,7 +16,7 @@ from verify.arithmetic.calls import to_real
 from verify.arithmetic.following import follow
 from verify.arithmetic.judgement import Judgement, active, aside, current, judging
 from verify.arithmetic.numbers import SCALARS, Ball, Exact, central, compare, ends, in_decimal, number, to_arb
-from verify.arithmetic.swapping import as_written, swapped
+from verify.arithmetic.swapping import as_written, latest_swap, swapped
 from verify.base.numbers import Array, Operand, bits, is_exact, rational, rationals, to_float
 
 ROUNDING = 1e-10  # relative: a smaller excess in floats is left for checked numbers to judge
@@ -77,7 +77,7 @@ class Arithmetic(ABC):
         """The charge for going through so many entries, if in floats that is ``each`` for one."""
 
     @abstractmethod
-    def following(self, *roots: Any, judgement: Judgement | None = None) -> AbstractContextManager[Judgement]:
+    def following(self, *roots: Any, judgement: Judgement | None = None) -> AbstractContextManager[object]:
         """Inside the block, the user's code that the roots lead to computes in this arithmetic."""
 
 
@@ -118,13 +118,17 @@ class Floats(Arithmetic):
     def work(self, entries: float, each: float) -> float:
         return entries * each
 
-    @contextmanager
-    def following(self, *roots: Any, judgement: Judgement | None = None) -> Iterator[Judgement]:
+    def following(self, *roots: Any, judgement: Judgement | None = None) -> AbstractContextManager[object]:
         """The code runs as it was written, even while a case is judged. So the judgement meets nothing."""
+        is_so_already = searching.get() and not (active.get() or latest_swap.get())
+        return nullcontext() if is_so_already else self._in_floats()
+
+    @contextmanager
+    def _in_floats(self) -> Iterator[None]:
         tokens = searching.set(True), active.set(None)
         try:
             with as_written():
-                yield judgement or Judgement()
+                yield
         finally:
             searching.reset(tokens[0])
             active.reset(tokens[1])

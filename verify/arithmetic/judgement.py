@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from flint import ctx
+
+from verify.base.caching import cached_property
 
 FIRST_BITS, TOP_BITS = 320, 4096
 

@@ -12,7 +12,7 @@ from verify.arithmetic.libraries import Crossing
 from verify.arithmetic.numbers import OPERATIONS, SCALARS, number
 from verify.arithmetic.swapping import is_followed
 from verify.base.reaching import package_of
-from verify.base.work import spend
+from verify.base.work import charges_itself, spend
 
 NAMES = (*OPERATIONS, "matmul")  # as the module ``operator`` has them
 UFUNC_NAMES = {
@@ -31,6 +31,7 @@ def _operator(name: str) -> Callable[[Any, Any], Any]:
     on_scalars = OPERATIONS.get(name, plain)
     on_arrays = UFUNCS[UFUNC_NAMES[name]] if name in UFUNC_NAMES else _matmul
 
+    @charges_itself
     def operate(a: Any, b: Any) -> Any:
         if isinstance(a, SCALARS) and isinstance(b, SCALARS):
             return plain(a, b) if type(a) is type(b) is np.bool_ and name != "truediv" else on_scalars(a, b)

@@ -56,25 +56,25 @@ class Swapping:
             cache.cache_clear()
 
 
-_swapping: ContextVar[Swapping | None] = ContextVar("swapping", default=None)
+latest_swap: ContextVar[Swapping | None] = ContextVar("swapping", default=None)
 
 
 @contextmanager
 def swapped(roots: tuple[Any, ...], swap: Callable[[FunctionType, Swapping], None]) -> Iterator[None]:
     """Inside the block, each function of the user's that the roots lead to has been through ``swap``."""
-    token = _swapping.set(swapping := Swapping(roots[0], swap))
+    token = latest_swap.set(swapping := Swapping(roots[0], swap))
     try:
         swapping.follow(roots)
         yield
     finally:
         swapping.apply(is_swapped=False)
-        _swapping.reset(token)
+        latest_swap.reset(token)
 
 
 @contextmanager
 def as_written() -> Iterator[None]:
     """Inside the block, the latest swap is undone."""
-    swapping, token = _swapping.get(), _swapping.set(None)
+    swapping, token = latest_swap.get(), latest_swap.set(None)
     try:
         if swapping:
             swapping.apply(is_swapped=False)
@@ -82,12 +82,12 @@ def as_written() -> Iterator[None]:
     finally:
         if swapping:
             swapping.apply(is_swapped=True)
-        _swapping.reset(token)
+        latest_swap.reset(token)
 
 
 def is_followed(x: Any, module: str) -> bool:
     """Whether this function or class is the user's. If so it is followed now, in case it was missed."""
-    swapping = _swapping.get()
+    swapping = latest_swap.get()
     if not (swapping.reach if swapping else Reach()).is_theirs(module):
         return False
     if swapping:

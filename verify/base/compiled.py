@@ -30,6 +30,11 @@ def quick(function: Callable[..., Any], **options: Any) -> Any:
     return dispatcher
 
 
+def lean(function: Callable[..., Any]) -> Any:
+    """As ``quick``, for a function that also makes no array. No references to its arrays are then counted."""
+    return quick(function, _nrt=False)
+
+
 def suited(function: Any, array: np.ndarray) -> Any:
     """The compiled function, or as it was written if the array holds fractions or large integers."""
     return function.__wrapped__ if array.dtype.hasobject else function

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from verify.base.caching import cached_property
 from verify.base.compiled import compiled
 from verify.base.numbers import Array, Number, is_exact, rationals
 from verify.base.work import spend

@@ -16,6 +16,7 @@ SECOND = 550_000  # units, on the machine where the charges were measured
 STEP = SECOND / 10**8  # the charge for one step of an MDP, in compiled code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 
 class TooCostly(BaseException):
@@ -25,24 +26,31 @@ class TooCostly(BaseException):
 class Meter:
     """Counts the work done inside a ``with`` block. ``line`` is the charge for a line of a claim.
 
-    Lines are counted in every paper's files, and in that of ``check``, which may be installed or typed in.
+    Within ``counting_lines``, lines are counted in every paper's files, and in that of ``check``, which may
+    be installed or typed in.
     """
 
     def __init__(self, check: Callable[..., Any], cap: float, line: float = 1.5) -> None:
         self.spent, self._cap, self._line = 0.0, cap, line
         self._file = getattr(getattr(check, "__code__", None), "co_filename", None)
+        self.tool: Any = None  # the trace function of a debugger, or of coverage
 
     def __enter__(self) -> "Meter":
-        outer, self._before = getattr(sys.gettrace(), "__self__", None), sys.gettrace()
-        self.tool: Any = outer.tool if isinstance(outer, Meter) else self._before  # a debugger, or coverage
         self._token = _meter.set(self)
-        sys.settrace(self._beside_tool if self.tool else self._on_call)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._is_tracing():  # A debugger that was started meanwhile stays in charge.
-            sys.settrace(self._before)
         _meter.reset(self._token)
+
+    def trace(self, function: Callable[..., Result], *args: Any) -> Result:
+        outer = getattr(before := sys.gettrace(), "__self__", None)
+        self.tool = outer.tool if isinstance(outer, Meter) else before
+        sys.settrace(self._beside_tool if self.tool else self._on_call)
+        try:
+            return function(*args)
+        finally:
+            if self._is_tracing():  # A debugger that was started meanwhile stays in charge.
+                sys.settrace(before)
 
     def _is_tracing(self) -> bool:
         """Python stops tracing when a trace function raises."""
@@ -87,14 +95,19 @@ def spend(work: float) -> None:
         meter.add(work)
 
 
+def counting_lines(function: Callable[..., Result], *args: Any) -> Result:
+    """Call a function that leads to a claim's own code."""
+    return meter.trace(function, *args) if (meter := _meter.get()) else function(*args)
+
+
 def charges_itself(function: Function) -> Function:
-    """Counting lines slows all code down, so it is left out inside a function that calls ``spend``."""
+    """Counting lines makes all code twice as slow, so it is left out inside this function of ours."""
 
     @wraps(function)
     def untraced(*args: Any, **named: Any) -> Any:
-        if (meter := _meter.get()) is None:
-            return function(*args, **named)
         tracer = sys.gettrace()
+        if tracer is None or type(meter := getattr(tracer, "__self__", None)) is not Meter:
+            return function(*args, **named)
         sys.settrace(meter.tool)
         try:
             return function(*args, **named)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ import numpy as np
 from verify.arithmetic.arithmetics import FLOATS, Arithmetic
 from verify.base.errors import AgentError, InputError
 from verify.base.numbers import Array, to_float
-from verify.base.work import charges_itself
 from verify.claims.case import Case
 from verify.claims.claim import Claim
 from verify.claims.outcome import Means
@@ -67,7 +65,6 @@ class Attempt(ABC):
         """What a probabilistic claim says "for every" of must not change with the seed of its runs."""
         return self.scenario.draw + (0 if self.claim.leaves_to_chance else self.scenario.seed)
 
-    @charges_itself
     def sample(self, name: str, question: Chance) -> Any:
         if self.scenario.picks_samples or not self.claim.leaves_to_chance:
             return self.answers.ask(name, question)
@@ -83,7 +80,7 @@ class Attempt(ABC):
 
     def as_scenario(self) -> Scenario:
         """Its scenario, with the answers that were given."""
-        return replace(self.scenario, choices=tuple(self.answers.made))
+        return self.scenario.but(choices=tuple(self.answers.made))
 
     @property
     def has_asked(self) -> bool:

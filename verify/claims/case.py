@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from verify.base.numbers import Array, Number
+from verify.base.work import charges_itself
 from verify.claims.questions.arrays import Each, Shape
 from verify.claims.questions.chance import Chance, Draws, Indices, Normals, Uniforms
 from verify.claims.questions.names import Site, site_of
@@ -32,6 +33,7 @@ class Case:
     def setting(self) -> Any:
         return self._attempt.setting
 
+    @charges_itself
     def choose(self, options: Sequence[Any], shape: Shape | None = None) -> Any:
         """Any one of the options, or an array of them, for a claim that says "for every".
 
@@ -48,6 +50,7 @@ class Case:
             site, chosen if is_whole else attempt.arithmetic.taken(chosen), is_optional=True
         )
 
+    @charges_itself
     def real(
         self,
         low: Number,
@@ -63,32 +66,39 @@ class Case:
         """
         return self._ask(self._site(name), _shaped(Real(*self._ends(low, high), open), shape))
 
+    @charges_itself
     def integer(
         self, low: Number, high: Number, shape: Shape | None = None, *, name: str | None = None
     ) -> Any:
         """Any whole number from low to high, or an array of them."""
         return self._ask(self._site(name), _shaped(Integer(*self._ends(low, high)), shape))
 
+    @charges_itself
     def simplex(self, n: int, shape: Shape | None = None, *, name: str | None = None) -> Array:
         """Any probability vector with n entries, of which some may be 0. It is a shape's last axis."""
         return self._ask(self._site(name), _shaped(Simplex(n), shape))
 
+    @charges_itself
     def ball(self, d: int, shape: Shape | None = None, *, name: str | None = None) -> Array:
         """Any vector of d entries whose length is at most 1. It is a shape's last axis."""
         return self._ask(self._site(name), _shaped(UnitBall(d), shape))
 
+    @charges_itself
     def sample(self, p: Any, n: int) -> Array:
         """The counts of n draws from the vector p. In a pathwise claim they are any that are possible."""
         return self._by_chance(self._site(), Draws(p, n, self._attempt.draw_counts))
 
+    @charges_itself
     def draw(self, p: Any, shape: Shape | None = None) -> Any:
         """An index that is drawn from the vector p, or an array of them."""
         return self._by_chance(self._site(), Indices(p, () if shape is None else shape))
 
+    @charges_itself
     def normal(self, shape: Shape | None = None) -> Any:
         """A standard normal, or an array of them."""
         return self._by_chance(self._site(), Normals(() if shape is None else shape))
 
+    @charges_itself
     def uniform(self, shape: Shape | None = None) -> Any:
         """A number that is drawn from [0, 1), or an array of them."""
         return self._by_chance(self._site(), Uniforms(() if shape is None else shape))
@@ -102,7 +112,8 @@ class Case:
         self._attempt.shown.further |= values
 
     def _site(self, name: str | None = None) -> Site:
-        site = site_of(sys._getframe(2), self._attempt.claim.limits)
+        """Between this and the claim are the frames of the question's method, and of its decorator."""
+        site = site_of(sys._getframe(3), self._attempt.claim.limits)
         return site._replace(name=str(name), is_named=True) if name else site
 
     def _ends(self, low: Number, high: Number) -> tuple[Number, Number]:

@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
+EXTRAS = frozenset({"spans", "watched"})  # A run must make more stops to give each of these.
 
-class NeedsInstruments(BaseException):
-    """The claim has read what a bare run cannot give. Its own handlers let this through."""
+
+class LeftOut(BaseException):
+    """It names an extra that the claim has read, and its run lacks. Its own handlers let this through."""
 
 
 class Coverage(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, Self
 
@@ -29,7 +29,9 @@ class Scenario:
     repeats: int = 16  # the runs over which one try of a claim in expectation takes its means
     shows: str = ""  # what an example is there to show
     room: int | None = None  # about how many numbers a run may record before it is cut short
-    bare: bool = False  # a run makes no stops for instruments, which is quicker and gives a seed another path
+    left_out: frozenset[str] = (
+        frozenset()
+    )  # of the ``EXTRAS``. The run is quicker, and a seed takes another path
 
     @property
     def picks(self) -> tuple[Pick, ...]:
@@ -55,22 +57,28 @@ class Scenario:
         """Whether chance is forced down a chosen path."""
         return False
 
+    def but(self, **changes: Any) -> Self:
+        """As ``dataclasses.replace``, but quicker. A search does this several times for each try."""
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **changes)
+        return changed
+
     def left_to_chance(self, seed: int) -> Self:
         """The same "for every" values, with all else drawn from this seed."""
         for_every = tuple(pick for pick in self.picks if not pick.question.is_chance)
-        return replace(self, choices=for_every, seed=seed, picks_samples=False, is_weighted=False, tilts=())
+        return self.but(choices=for_every, seed=seed, picks_samples=False, is_weighted=False, tilts=())
 
     def tilted(self) -> Self:
         """The same "for every" values, with chance tilted toward what it was made to do here."""
         tilts = [p.question.tilt_toward(p.answer) for p in self.picks if isinstance(p.question, Chance)]
-        return replace(Scenario.left_to_chance(self, self.seed), is_weighted=True, tilts=tilts)
+        return Scenario.left_to_chance(self, self.seed).but(is_weighted=True, tilts=tilts)
 
     def steering(self) -> dict[str, Any]:
         """The fields that say how chance is steered, which ``to_json`` leaves out."""
         return {"picks_samples": self.picks_samples, "is_weighted": self.is_weighted, "tilts": self.tilts}
 
     def with_parameters(self, **parameters: Any) -> Self:
-        return replace(self, parameters=self.parameters | parameters)
+        return self.but(parameters=self.parameters | parameters)
 
     def to_json(self) -> dict[str, Any]:
         """The case as a witness holds it. Numbers are written as fractions."""

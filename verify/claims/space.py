@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
@@ -111,7 +110,7 @@ class Space(Generic[S]):
         """Learn from a finished try which cases and moves can matter."""
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> S:
-        scenario = replace(self.base, choices=None, picks_samples=picks_samples)
+        scenario = self.base.but(choices=None, picks_samples=picks_samples)
         return scenario.with_parameters(delta=self._draw_delta(rng)) if self.varies_delta else scenario
 
     def adopted(self, example: S) -> S:
@@ -282,7 +281,7 @@ def with_answers(scenario: S, answers: Mapping[int, Any]) -> S:
     picks = list(scenario.picks)
     for i, answer in answers.items():
         picks[i] = picks[i]._replace(answer=answer)
-    return replace(scenario, choices=tuple(picks))
+    return scenario.but(choices=tuple(picks))
 
 
 @lru_cache(maxsize=4)

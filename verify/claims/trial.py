@@ -13,6 +13,7 @@ from verify.arithmetic.judgement import Judgement
 from verify.base.errors import AgentError, InputError
 from verify.base.numbers import Number, to_float
 from verify.base.user_code import is_harness_file, is_users_frame, place_of
+from verify.base.work import counting_lines
 from verify.claims.attempt import Attempt
 from verify.claims.claim import Checks
 from verify.claims.comparison import Beyond, Checking, Comparison, Unmet, collect, require
@@ -36,11 +37,10 @@ def one_pass(attempt: Attempt, judgement: Judgement) -> Outcome:
     checking, late = Checking(is_rate=bool(attempt.claim.up_to)), ""
     try:
         with np.errstate(all="ignore"), attempt.arithmetic.following(*attempt.code, judgement=judgement):
-            allowed = premises(attempt)
+            allowed = counting_lines(premises, attempt)
             checking.premises_met, checking.axes = 1, attempt.axes
-            comparisons = collect(
-                partial(averaged if attempt.claim.expectation else _checked, attempt), checking
-            )
+            check = partial(averaged if attempt.claim.expectation else _checked, attempt)
+            comparisons = counting_lines(collect, check, checking)
     except Unmet as premise:
         if not (comparisons := [c for c in checking.made if c.state == "violated"]):
             return _no_evidence(attempt, str(premise), checking.premises_met)

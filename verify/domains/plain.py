@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 
 from verify.arithmetic.arithmetics import FLOATS, Arithmetic
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.numbers import Number, to_float
 from verify.base.options import between

@@ -9,7 +9,7 @@ from verify.arithmetic.arithmetics import CHECKED
 from verify.base.work import SECOND, Meter, TooCostly
 from verify.claims.attempt import Attempt
 from verify.claims.outcome import Outcome
-from verify.claims.runner import NeedsInstruments
+from verify.claims.runner import LeftOut
 from verify.claims.trial import trial
 from verify.domains import attempt
 
@@ -52,7 +52,7 @@ def is_claims_own_rounding(tried: Attempt, cap: float = 3 * SECOND) -> bool:
 def within_means(checked: Attempt, cap: float) -> Rechecked:
     """Make an attempt in checked numbers. If that cannot be done, it is skipped and the reason says why."""
     outcome = Outcome("skipped", TOO_LARGE)
-    with suppress(TooCostly, NeedsInstruments), Meter(checked.claim.check, cap, CHECKED_LINE) as meter:
+    with suppress(TooCostly, LeftOut), Meter(checked.claim.check, cap, CHECKED_LINE) as meter:
         outcome = trial(checked) if cap else outcome
     if outcome.error and issubclass(outcome.error, OverflowError):
         outcome = Outcome("skipped", TOO_LARGE)

@@ -66,7 +66,7 @@ class AgentAttempt(Attempt):
             return self._borrowed
         recipe = Recipe(
             problem, agent, seed=scenario.seed, options=options, noise=noise, leanings=leanings,
-            path=self.path, is_bare=scenario.bare, is_tested=self._has_run,
+            path=self.path, left_out=scenario.left_out, is_tested=self._has_run,
         )  # fmt: skip
         self.runner = runner = self._begun(recipe)
         self._has_run = True

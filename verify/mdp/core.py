@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from verify.arithmetic.arithmetics import Arithmetic, arithmetic_of
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array, Number, is_exact, rational, rationals

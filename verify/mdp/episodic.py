@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array, Number

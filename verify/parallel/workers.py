@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
@@ -13,6 +13,7 @@ from msgspec import convert
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.files import write_text
 from verify.parallel.cluster import on_cluster

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numba import njit
 
-from verify.base.compiled import quick
+from verify.base.compiled import lean, quick
 from verify.base.numbers import Array
 from verify.base.work import spend
 from verify.planning.bellman import Bellman
@@ -175,7 +175,7 @@ def _sweep(
                 policy[x] = i
 
 
-@quick
+@lean
 def mix(
     offsets: Array, succ: Array, prob: Array, R: Array, policy: Array, stop: Array,
     edges: Array, to: Array, weight: Array, reward: Array,

@@ -16,7 +16,6 @@ DENSE = 200  # the most states of a chain whose powers may fill up
 def backups(edges: Array, succ: Array, prob: Array, reward: Array, gamma: float, V: Array, H: int) -> None:
     """Make H backups in V. Where that is quicker, the chain is squared to take many steps at once."""
     n, H = len(V), index(H)
-    reward, V = np.frombuffer(reward, complex), np.frombuffer(V, complex)  # A pair of floats moves as one.
     width = 1 if len(succ) == n else n  # of a row, in any power of the chain
     stepping, squaring = H * (len(succ) + 2 * n), H.bit_length() * n * (width**2 + 8)
     if squaring < stepping and width <= DENSE and H < 2**63:
@@ -38,6 +37,7 @@ def _backups(
 
     Returns whether it met a backup that changed nothing, as then neither will the rest.
     """
+    reward, V = reward.ravel().view(np.complex128), V.ravel().view(np.complex128)  # Two floats move as one.
     now, spare, is_fixed = V, np.zeros(len(V), np.complex128), False
     while H and not is_fixed:
         if room and H % 2 == 0:

@@ -70,7 +70,7 @@ def truncated(
     stop: Array | None = None,
 ) -> Array:
     """(N,) a policy's values over H steps, after which ``final`` is paid. γ may be 1."""
-    return truncated_each(P, np.asarray(R)[None], gamma, policy, H, final, stop)[0]
+    return truncated_each(P, np.asarray(R)[None], gamma, policy, H, final, stop)[0].copy()
 
 
 @charges_itself
@@ -87,7 +87,7 @@ def truncated_each(
     if final is not None:
         by_table[...] = final
     PLANNERS[arithmetic_of(prob)].backups(edges, succ, prob, reward, gamma, V, H)
-    return by_table.copy()
+    return by_table
 
 
 def path_bound(P: Kernel, R: Array, gamma: Number) -> Number:

@@ -36,7 +36,7 @@ class Recipe(Generic[P]):
     noise: Noise = None  # of the rewards
     leanings: Mapping[str, Sequence[float]] = field(default_factory=dict)  # of its ``Luck``
     path: Mapping[str, Any] | None = None  # what ``Runner.path`` gave, for chance to follow
-    is_bare: bool = False  # it leaves out all that only instruments and self-tests need
+    left_out: frozenset[str] = frozenset()  # of the ``EXTRAS``. A run that lacks any makes no self-tests.
     is_tested: bool = False  # Another run of the case has made the self-tests.
     room: int = TRACE_SIZE
     allows_false_ties: bool = False  # what it finds will be confirmed in checked numbers

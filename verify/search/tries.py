@@ -3,7 +3,7 @@
 import math
 import tracemalloc
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import _lru_cache_wrapper
@@ -18,7 +18,7 @@ from verify.claims.claim import Claim
 from verify.claims.outcome import UNMET, Outcome
 from verify.claims.questions.question import Pick
 from verify.claims.questions.scales import LARGEST
-from verify.claims.runner import NeedsInstruments
+from verify.claims.runner import EXTRAS, LeftOut
 from verify.claims.scenario import Scenario
 from verify.claims.space import Space
 from verify.claims.trial import trial
@@ -68,7 +68,9 @@ class Tries:
         self.space, self.rng, self.tally = space, rng, Tally()
         self.budget, self.spent, self.cap = budget, 0.0, max(budget / 12, SECOND / 10)
         self._reach: defaultdict[str, int] = defaultdict(lambda: FIRST_REACH)
-        self._bare = space.shared is None  # until the claim is seen to need its instruments
+        self._left_out = (
+            EXTRAS if space.shared is None else frozenset()
+        )  # until the claim is seen to read them
         self._cheap: defaultdict[tuple[str, int], float] = defaultdict(float)  # tries, by name and reach
         self._spent_exactly, self._noise = 0.0, 0.0  # the largest excess that has turned out to be rounding
         self.unsure: list[Tried] = []  # a sample of the cases that floats could not judge
@@ -80,9 +82,11 @@ class Tries:
         """With ``counted`` the case goes into the report's tally."""
         if self.spent >= self.budget:
             raise Spent
-        tried = self._in_floats(replace(scenario, draw=self.rng.getrandbits(32), room=ROOM, bare=self._bare))
+        tried = self._in_floats(
+            scenario.but(draw=self.rng.getrandbits(32), room=ROOM, left_out=self._left_out)
+        )
         if self._needs_a_whole_run(tried):
-            tried = self._with_instruments(tried.scenario)
+            tried = self._with_extras(tried.scenario, EXTRAS)
         self.space.note(tried.scenario, tried.attempt, tried.outcome, tried.work)
         self._reach_further(tried)
         if needs_checking(tried.attempt, tried.outcome) or self._may_be_noise(tried):
@@ -129,7 +133,7 @@ class Tries:
         """Try a case in checked numbers alone."""
         if self.spent >= self.budget:
             raise Spent
-        this = attempt(self.space.claim, replace(scenario, room=ROOM, bare=False), CHECKED)
+        this = attempt(self.space.claim, scenario.but(room=ROOM, left_out=frozenset()), CHECKED)
         this.reach = defaultdict(
             lambda: FIRST_REACH,
             {name: far if far < LARGEST else FURTHEST for name, far in self._reach.items()},
@@ -182,8 +186,8 @@ class Tries:
             self.tally.too_costly += 1
             is_too_costly = True
             self._reach_less(this.answers.made)
-        except NeedsInstruments:
-            return self._with_instruments(scenario)
+        except LeftOut as wanted:
+            return self._with_extras(scenario, wanted.args)
         is_unsure = (
             outcome.allowed
             and not scenario.steered
@@ -195,14 +199,14 @@ class Tries:
         self.spent += OVERHEAD + meter.spent
         return Tried(this.as_scenario(), this, outcome, OVERHEAD + meter.spent)
 
-    def _with_instruments(self, scenario: Scenario) -> Tried:
-        self._bare = False
-        return self._in_floats(replace(scenario, bare=False))
+    def _with_extras(self, scenario: Scenario, extras: Iterable[str]) -> Tried:
+        self._left_out = self._left_out.difference(extras)
+        return self._in_floats(scenario.but(left_out=self._left_out))
 
     def _needs_a_whole_run(self, tried: Tried) -> bool:
         """A witness holds the path of a run with its instruments, and so should an error."""
         is_witness = tried.outcome.state == "violated" and not self.space.claim.leaves_to_chance
-        return self._bare and tried.attempt.ran and (is_witness or tried.outcome.state == "error")
+        return bool(self._left_out) and tried.attempt.ran and (is_witness or tried.outcome.state == "error")
 
     def _may_be_noise(self, tried: Tried) -> bool:
         return (

@@ -26,7 +26,7 @@ class AfterEachChange:
             self.wants.fill(True)
 
     def keeps(self, x: int, a: int, belief: Belief) -> bool:
-        differs = self.wants[x, a] and (self._before[x, a].Q != belief.Q).any()  # Q may have changed back
+        differs = self.wants[x, a] and np.count_nonzero(self._before[x, a].Q != belief.Q)  # It may be back.
         self.wants[x, a] = False
         return bool(differs)
 

@@ -51,6 +51,8 @@ class NiceSet(Instrument):
         return {"nice": self.nice(moment.span.belief), "escape": moment.here(moment.span.escape)}
 
     def summary(self) -> dict[str, Any]:
+        for span in self.run.spans:  # A large run's spans are slow to read, so one pass serves both counts.
+            _ = span.non_nice_visits, span.escape_steps
         return {
             "nice": self.nice(self.run.beliefs[-1]).sum(),
             "non_nice_visits": self.run.total(lambda span: span.non_nice_visits, as_asked=True).low,

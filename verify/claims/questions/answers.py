@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from random import Random
 from typing import Any
 
+from verify.base.caching import cached_property
 from verify.base.work import spend
 from verify.claims.questions.question import Pick, Question
 

@@ -2,8 +2,8 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
 
+from verify.base.caching import cached_property
 from verify.base.numbers import Number
 from verify.base.text import written
 from verify.base.work import charges_itself, spend

@@ -1,11 +1,11 @@
 """An MDP as a claim about average reward sees it."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from verify.base.caching import cached_property
 from verify.base.numbers import Array, Number
 from verify.mdp.core import MDP
 from verify.planning import diameter, long_run

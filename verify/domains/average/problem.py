@@ -1,12 +1,12 @@
 """The average-reward criterion: one life of T steps, scored by its regret against the best gain."""
 
-from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
 from verify.agents.load import AgentKind, built_in
 from verify.agents.setting import Parameters
 from verify.agents.stepwise import StepAgent
+from verify.base.caching import cached_property
 from verify.base.kernel import Kernel
 from verify.base.numbers import Number
 from verify.base.text import written

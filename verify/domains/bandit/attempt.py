@@ -2,12 +2,13 @@
 
 import math
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from inspect import signature
 from typing import Any
 
 import numpy as np
 
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.options import between, whole
 from verify.base.work import spend

@@ -1,8 +1,7 @@
 """One try of a claim on a discounted MDP."""
 
-from functools import cached_property
-
 from verify.agents.setting import Setting, configure
+from verify.base.caching import cached_property
 from verify.base.text import short
 from verify.base.work import charges_itself, spend
 from verify.claims.comparison import require

@@ -1,9 +1,9 @@
 """An MDP as a discounted claim sees it."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Self
 
+from verify.base.caching import cached_property
 from verify.base.numbers import Number
 from verify.mdp.core import MDP
 from verify.planning import Solution, solve

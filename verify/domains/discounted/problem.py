@@ -1,6 +1,5 @@
 """The discounted criterion: one endless life, scored by its mistakes."""
 
-from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
@@ -10,6 +9,7 @@ from verify.agents.agent import Agent
 from verify.agents.load import AgentKind
 from verify.agents.setting import Parameters, Setting, configure
 from verify.agents.stepwise import StepAgent
+from verify.base.caching import cached_property
 from verify.base.kernel import Kernel
 from verify.base.numbers import Bracket, Number
 from verify.base.options import whole

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any, ClassVar, NamedTuple
@@ -189,8 +188,7 @@ class DiscountedSpace(SketchSpace):
         gamma, accuracy, m = self._within_reach(numbers)
         gamma = float(self.base.parameters.get("gamma", gamma))
         own = {"gamma": gamma, "epsilon": float(f"{accuracy * sketch.rmax / (1 - gamma):.9g}"), "m": m}
-        return replace(
-            like,
+        return like.but(
             source=sketch.mdp(),
             first_batches=sketch.first_batches(),
             others=tuple(map(sketch.mdp, range(STEERED + 1, len(sketch.P)))),
@@ -240,7 +238,7 @@ class DiscountedSpace(SketchSpace):
         """Another rule for ties, or another seed."""
         if self.claim.leaves_to_chance or rng.random() < 0.5:
             return scenario.with_parameters(**{"ties": rng.choice(self._ties)} | self.base.parameters)
-        return replace(scenario, seed=rng.getrandbits(32))
+        return scenario.but(seed=rng.getrandbits(32))
 
     def _draw_gamma(self, rng: Random) -> float:
         kind = rng.random()

@@ -1,9 +1,9 @@
 """One try of a claim on a finite-horizon MDP."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.work import charges_itself, spend
 from verify.claims.showing import assignments

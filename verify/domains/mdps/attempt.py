@@ -100,7 +100,7 @@ class MDPAttempt(AgentAttempt):
         return self._others[-1]
 
     def as_scenario(self) -> MDPScenario:
-        return replace(self.scenario, choices=tuple(self.answers.made), others=tuple(self._others))
+        return self.scenario.but(choices=tuple(self.answers.made), others=tuple(self._others))
 
     @property
     def has_asked(self) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array
+from verify.base.work import charges_itself
 from verify.claims.case import Case
 from verify.claims.questions.arrays import Each
 from verify.claims.questions.chance import Draws
@@ -46,6 +47,7 @@ class MDPCase(Case):
         """Any second MDP of the same sizes, with rewards from 0 to Rmax."""
         return self._attempt.another_mdp()
 
+    @charges_itself
     def policy(self, deterministic: bool = False) -> Array:
         """Any policy, as probabilities of the same shape as the MDP's mean rewards."""
         site, attempt, (*axes, K) = self._site(), self._attempt, self.mdp.R.shape
@@ -54,6 +56,7 @@ class MDPCase(Case):
         actions = np.reshape(attempt.answers.ask(site.name, Each(Choice(K), axes)), axes)
         return attempt.shown.note(site, attempt.arithmetic.array(as_probabilities(actions, (*axes, K))))
 
+    @charges_itself
     def empirical(self, n: int) -> Any:
         """The kernel of n draws from every pair. An episodic MDP has one for each stage."""
         site, P, n = (

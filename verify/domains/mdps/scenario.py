@@ -55,7 +55,7 @@ class MDPScenario(Scenario):
         return bool(self.first_batches)
 
     def left_to_chance(self, seed: int) -> Self:
-        return replace(super().left_to_chance(seed), first_batches=())
+        return super().left_to_chance(seed).but(first_batches=())
 
     def steering(self) -> dict[str, Any]:
         return super().steering() | {"first_batches": self.first_batches}

@@ -51,7 +51,7 @@ def remainder(a: Count, m: Count) -> Count:
 
 def to_count(n: int) -> Count:
     nearest = float(n)
-    return complex(nearest, int(n) - int(nearest))
+    return nearest + 1j * (int(n) - int(nearest))
 
 
 def to_integers(counts: Array, total: float) -> Array:

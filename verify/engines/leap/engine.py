@@ -1,10 +1,10 @@
 """The choice of method, the bound on the departure from the exact law, and the way in and out of Numba."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
+from verify.base.caching import cached_property
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array, is_exact
 from verify.base.work import STEP, spend
@@ -61,7 +61,7 @@ class LeapEngine:
             price = 1 + int(self._price * (200 + 4 * self._paths))
             outcome, plain, leaps, roundings, risk = walk_by_elimination(*task, price, self._patience)
         else:
-            price = 1 + int(self._price * 10 * self._arcs)
+            price = 1 + int(self._price * 20 * self._arcs)
             outcome, plain, bagged = walk_through_stacks(*task, self._base, self._rate, *self._storage, price)
             leaps, roundings, risk = 0, bagged * self._widest, 0
         self._risk += risk + plain * self._widest * UNIT

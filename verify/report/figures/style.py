@@ -53,6 +53,7 @@ def figure(path: Path, size: tuple[float, float] = (6, 3.8), pdf: bool = False) 
         yield drawing
         files = {path.name: _png(drawing)}
         if pdf:
+            drawing.set_layout_engine("none")  # The layout has just been worked out.
             drawing.savefig(content := io.BytesIO(), format="pdf", dpi=DPI, metadata={"CreationDate": None})
             files[path.with_suffix(".pdf").name] = content.getvalue()
         write_owned(path.parent, files)

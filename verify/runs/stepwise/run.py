@@ -83,7 +83,7 @@ class StepRun:
     def _playing(self, instrument: type[StepInstrument]) -> Iterator[Player]:
         try:
             self.latest = player = self._player(self.recipe, instrument)
-            if not (self.recipe.is_bare or self.recipe.is_tested or instrument in self._tested):
+            if not (self.recipe.left_out or self.recipe.is_tested or instrument in self._tested):
                 self._tested.add(instrument)
                 free_of_charge(player.test_itself)
             yield player

@@ -1,13 +1,13 @@
 """Turn an engine's edge counts into what an agent may see."""
 
-from functools import cached_property
 from typing import cast
 
 import numpy as np
 
 from verify.agents.samples import Batch, Transitions
 from verify.agents.setting import Setting
-from verify.base.compiled import quick, suited
+from verify.base.caching import cached_property
+from verify.base.compiled import lean, suited
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array, count_type, is_exact
 from verify.engines.base import Stretch
@@ -44,12 +44,12 @@ class Batches:
         row = self._P.span(x, a)
         counts, mean = self._counts[back, row], self._R[x, a]
         (seen,) = counts.nonzero()
-        counts = counts[seen]
+        counts = counts.take(seen)
         if self._learned:
             reward = self._reward[row][seen]
             weights = counts.astype(reward.dtype)
             mean = reward[0] + weights @ (reward - reward[0]) / weights.sum()
-        return Batch(self._P.succ[row][seen], counts, mean)
+        return Batch(self._P.succ[row].take(seen), counts, mean)
 
     def take_since(self) -> Transitions:
         stretches, self.since = self.since, []
@@ -89,7 +89,7 @@ class Since:
         return np.concatenate([stretch.edges for stretch in self._stretches])
 
 
-@quick
+@lean
 def _add(
     offsets: Array, pair: Array, m: int, edges: Array, counts: Array, tail: Array, last: int,
     filled: Array, batches: Array, wait: Array, watched: Array, ended: Array,

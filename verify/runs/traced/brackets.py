@@ -5,12 +5,12 @@ bracket follows the policy for that long, and assumes the worst and the best of 
 """
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from verify.agents.setting import Setting
+from verify.base.caching import cached_property
 from verify.base.numbers import Array, Bracket, Number
 from verify.mdp.core import MDP
 from verify.planning import Solution, evaluate, solve
@@ -25,19 +25,20 @@ class Brackets:
 
     def __init__(self, mdp: MDP, setting: Setting, margin: int) -> None:
         self._mdp, self._setting, self._gamma, self._margin = mdp, setting, setting.gamma, margin
-        self._lines: tuple[Number, Bracket] | None = None  # the latest, with its loss
+        self._lines: tuple[Number, Bracket | None] | None = None  # the latest, with its loss
         self._recent: dict[Any, tuple[Bracket, Array]] = {}  # each with its policy, whose id is in the key
 
     @cached_property
     def optimal(self) -> Solution:
         return solve(self._mdp.P, self._mdp.R, self._gamma)
 
-    def lines(self, loss: Number) -> Bracket:
-        """V* − loss, less and plus what rounding may do."""
+    def lines(self, loss: Number) -> Bracket | None:
+        """V* − loss, less and plus what rounding may do. None if no policy loses so much in any state."""
         if not (self._lines and self._lines[0] is loss):
             s, line = self._setting, self.optimal.V - loss
             blur = 4 * s.tolerance * max(1, s.rmax / (1 - s.gamma) / s.vmax)
-            self._lines = loss, Bracket(line - blur, line + blur)
+            can_lose = np.count_nonzero(self._ends[1][0] < line + 2 * blur)
+            self._lines = loss, Bracket(line - blur, line + blur) if can_lose else None
         return self._lines[1]
 
     def value(self, belief: Belief, near: Array) -> Bracket:

@@ -9,7 +9,7 @@ import numpy as np
 from verify.agents.agent import Agent, optimistic_model
 from verify.agents.samples import Event
 from verify.agents.setting import Setting
-from verify.base.compiled import quick, suited
+from verify.base.compiled import lean, suited
 from verify.base.numbers import Array, is_exact
 from verify.base.options import whole
 from verify.base.work import spend
@@ -44,17 +44,25 @@ class Driver:
     """Iterate for the records of one run, which lasts ``steps`` steps or else until it is settled.
 
     A record also ends where the instruments need it to: before a pair could give the agent control within
-    ``margin`` steps, and before a batch that a watcher wants is lost. A margin of 0 turns both off.
+    ``margin`` steps and, if it ``watches``, before a batch that a watcher wants is lost.
     """
 
     def __init__(
-        self, mdp: MDP, agent: Agent, engine: Engine, x: int, steps: int | None, margin: int
+        self,
+        mdp: MDP,
+        agent: Agent,
+        engine: Engine,
+        x: int,
+        steps: int | None,
+        margin: int = 0,
+        watches: bool = False,
     ) -> None:
         self._P, self._agent, self._engine, self._steps, self._margin = mdp.P, agent, engine, steps, margin
         self._batches = Batches(mdp, agent.setting)
-        self._watching = Watching(agent.setting, self._batches, active=margin > 0)
+        self._watching = Watching(agent.setting, self._batches, active=watches)
         self._blank = optimistic_model(agent.setting)
-        self._shelf, self._near = Shelf(), np.empty(mdp.R.size, np.int64)
+        self._shelf = Shelf()
+        self._near, self._scratch = np.empty(mdp.R.size, np.int64), np.empty((2, mdp.N + 1), np.int64)
         self.t, self.x = 0, x
         self._work_of_a_walk = 60 + 3.5 * mdp.N + mdp.arithmetic.work(len(mdp.reward), 0.12)
         # A stretch tells a pair's last two batches apart, so a watched pair need stop only at its second full
@@ -99,7 +107,8 @@ class Driver:
         limits, halt = np.empty(wait.shape, wait.dtype), np.empty(len(wait), dtype=bool)
         found = suited(set_limits, wait)(
             labels, self._graph.soonest_returns, self._taken, wait, filled, watched,
-            self._agent.setting.m, self._margin, self._batches_a_walk, limits, halt, self._near,
+            self._agent.setting.m, self._margin, self._batches_a_walk,
+            limits, halt, self._near, self._scratch,
         )  # fmt: skip
         budget = (self._steps or STEP_LIMIT) - self.t
         near = self._near[:found].copy() if found else NO_PAIRS
@@ -166,7 +175,7 @@ def _are_equal(old: Array, new: Array) -> bool:
     return old.shape == new.shape and old.tobytes() == new.tobytes()
 
 
-@quick
+@lean
 def _normalise(weights: Array, taken: Array) -> bool:
     """Make probabilities of each state's weights, and mark those above 0. Returns whether they were sound."""
     N, K = weights.shape

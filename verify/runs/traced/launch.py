@@ -28,6 +28,7 @@ def launch(
     *,
     start: int | None = None,
     margin: int | None = None,
+    watches: bool = True,
     size: int = TRACE_SIZE,
 ) -> Run:
     """By default the first state is drawn, and the margin is what the instruments need."""
@@ -42,7 +43,7 @@ def launch(
             if setting.reading and (view := setting.paper.readings[setting.reading].view):
                 agent = view(agent)
             margin = margin_for(setting) if margin is None else margin
-            trace = Driver(mdp, agent, walker, start, steps, margin).trace(size)
+            trace = Driver(mdp, agent, walker, start, steps, margin, watches).trace(size)
     else:
         trace = _nothing_to_learn(setting, start)
     return Run(

@@ -1,15 +1,13 @@
 """Where the next walk of a run must stop."""
 
-import numpy as np
-
-from verify.base.compiled import quick
+from verify.base.compiled import lean
 from verify.base.numbers import Array
 
 
-@quick
+@lean
 def set_limits(
     labels: Array, returns: Array, taken: Array, wait: Array, filled: Array, watched: Array,
-    m: int, margin: int, batches: int, limits: Array, halt: Array, near: Array,
+    m: int, margin: int, batches: int, limits: Array, halt: Array, near: Array, scratch: Array,
 ) -> int:  # fmt: skip
     """Fill in an order's ``limits`` and ``halt``, and list the ``near`` pairs. Returns how many those are.
 
@@ -23,8 +21,9 @@ def set_limits(
     Uncompiled, it takes counts of any size. That is what each ``int`` is for.
     """
     N, K = wait.shape
-    is_awaited, stopper = np.full(N + 1, False), np.full(N + 1, -1)  # by class, and last for no class
-    is_awaited[-1] = True
+    is_awaited, stopper = scratch[0], scratch[1]  # (N + 1,) by class, and last for no class
+    for label in range(N + 1):
+        is_awaited[label], stopper[label] = label == N, -1
     for x in range(N):
         for a in range(K):
             if taken[x, a] and wait[x, a] > 0:

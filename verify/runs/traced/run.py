@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from verify.agents.setting import Setting
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.numbers import Array, Bracket, Number
+from verify.base.work import charges_itself
 from verify.mdp.core import MDP
 from verify.planning import Solution
 from verify.runs.traced.brackets import Brackets
@@ -75,6 +76,7 @@ class Run:
         return [*filled, *self.trace.unfilled] if self.settled else filled
 
     @cached_property
+    @charges_itself
     def spans(self) -> list[Span]:
         """The steps taken and then, if the run is settled, its endless rest."""
         trace, P = self.trace, self.mdp.P
@@ -116,6 +118,7 @@ class Run:
         return self.total(lambda span: span.count(where(span.belief)))
 
     @cached_property
+    @charges_itself
     def mistakes(self) -> Bracket:
         return self.total(lambda span: span.mistakes)
 

@@ -3,20 +3,20 @@
 import math
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import rel_entr
 
 from verify.agents.setting import MAX_M, Setting, require_floats_to_suffice, too_fine_for_floats
+from verify.base.caching import cached_property
 from verify.base.errors import InputError
 from verify.base.kernel import Kernel
 from verify.base.numbers import Array
 from verify.base.work import charges_itself, spend
 from verify.claims.comparison import Beyond
-from verify.claims.runner import Coverage, NeedsInstruments
+from verify.claims.runner import Coverage, LeftOut
 from verify.engines.base import Engine, OutOfReach
 from verify.engines.kinds import EngineKind, engine_kind
 from verify.engines.scripted import ScriptedEngine, stretch_from_json, stretch_to_json
@@ -30,19 +30,32 @@ from verify.runs.traced.instrument import lookahead
 from verify.runs.traced.launch import choose_engine, launch
 from verify.runs.traced.run import Run
 from verify.runs.traced.settling import require_settling
+from verify.runs.traced.span import Span
+from verify.runs.traced.trace import Watched
 
 FEW_UPDATES = 12  # a witness with no more than these shows the whole run
 EXACT_PATH = 10**8  # the most updates × N³ of a run in checked numbers
 
 
-class BareRun(Run):
-    """A run that made no stops for instruments, and so cannot give what those stops measure."""
+@dataclass(frozen=True, eq=False, repr=False)
+class PartialRun(Run):
+    """A run that left out some stops, and so cannot give what those stops measure."""
 
-    def _refuse(self) -> Any:
-        raise NeedsInstruments
+    left_out: frozenset[str]
 
-    spans: Any = property(_refuse)
-    watched: Any = property(_refuse)
+    @cached_property
+    def spans(self) -> list[Span]:
+        self._require("spans")
+        return super().spans
+
+    @cached_property
+    def watched(self) -> list[Watched]:
+        self._require("watched")
+        return super().watched
+
+    def _require(self, extra: str) -> None:
+        if extra in self.left_out:
+            raise LeftOut(extra)
 
 
 class TracedRunner(AgentRunner):
@@ -98,9 +111,10 @@ class TracedRunner(AgentRunner):
     def _run(self) -> Run:
         recipe, task = self.recipe, (self._mdp, self.recipe.kind, self._setting, self._steps)
         if recipe.path is None:
-            engine, margin = self._tilted if recipe.steered else recipe.engine, 0 if recipe.is_bare else None
-            run = launch(*task, engine, recipe.seed, margin=margin, size=recipe.room)
-            return BareRun(**vars(run)) if recipe.is_bare else run
+            engine, left_out = self._tilted if recipe.steered else recipe.engine, recipe.left_out
+            margin, watches = 0 if "spans" in left_out else None, "watched" not in left_out
+            run = launch(*task, engine, recipe.seed, margin=margin, watches=watches, size=recipe.room)
+            return PartialRun(**vars(run), left_out=left_out) if left_out else run
         start, margin, script = (recipe.path[key] for key in ("start", "margin", "script"))
         is_possible = start in range(self._mdp.N) and self._mdp.start[start] > 0
         if not (is_possible and lookahead(self._setting) <= margin < 10**9):
@@ -213,9 +227,7 @@ class TracedRunner(AgentRunner):
         """With no instruments and no trace."""
         mdp, s, paid = self._mdp, self._setting, self._mdp.paid
         x, rng = first_state(mdp, self.recipe.seed)
-        records = Driver(
-            mdp, self.recipe.kind(s), engine_kind(self.engine)(mdp.P, s.m, rng), x, self._steps, 0
-        )
+        records = Driver(mdp, self.recipe.kind(s), engine_kind(self.engine)(mdp.P, s.m, rng), x, self._steps)
         try:
             return Measured(
                 reward=math.fsum(r.stretch.counts.astype(float) @ paid[r.stretch.edges] for r in records)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mmap
 import pickle
 import weakref
 from abc import ABC, abstractmethod
@@ -54,7 +55,12 @@ class Shelf:
         if isinstance(place, bytes):
             return pickle.loads(place)
         assert self._file
-        return pickle.loads(np.memmap(self._file, mode="r", offset=place[0], shape=place[1]).data)
+        start, length = place
+        skipped = start % mmap.ALLOCATIONGRANULARITY
+        with mmap.mmap(
+            self._file.fileno(), skipped + length, access=mmap.ACCESS_READ, offset=start - skipped
+        ) as part:
+            return pickle.loads(part[skipped:])
 
 
 class Shelved(ABC, Generic[T]):

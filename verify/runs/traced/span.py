@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from verify.base.caching import cached_property
 from verify.base.numbers import Array, Bracket, Number
+from verify.base.work import charges_itself
 from verify.engines.base import Stretch
 from verify.runs.traced.instrument import borrowed
 from verify.runs.traced.packed import Packed
@@ -76,10 +77,12 @@ class Span:
             return self._run.brackets.final_value(self.belief)
         return self._run.brackets.value(self.belief, self._near)
 
+    @charges_itself
     def value_over(self, steps: int) -> Bracket:
         """The agent's value over its next steps alone."""
         return self._run.brackets.value_over(self.belief, self._near, steps)
 
+    @charges_itself
     def chance_of(self, pairs: Array, steps: int) -> Bracket:
         """The chance that, within its next steps, the agent changes or takes a pair of this (N, K) mask."""
         return self._run.brackets.chance_of(self.belief, self._near, pairs, steps)
@@ -91,8 +94,9 @@ class Span:
 
     def losing(self, loss: Number) -> Bracket:
         """The steps at which the agent's own value is below V* − loss."""
-        low, high = self.value
-        below, above = self._run.brackets.lines(loss)
+        if (lines := self._run.brackets.lines(loss)) is None:
+            return Bracket(0, 0)
+        (low, high), (below, above) = self.value, lines
         most = self.count(low < above)
         return Bracket(most and self.count(high < below), most)
 

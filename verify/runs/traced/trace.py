@@ -4,13 +4,13 @@ Step t is the one taken after t others. A change made by step t − 1 holds from
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from verify.agents.model import Model, numbers_in
 from verify.agents.samples import Batch
+from verify.base.caching import cached_property
 from verify.base.numbers import Array, is_exact, row_max
 from verify.engines.base import Stretch
 from verify.runs.traced.packed import Packed

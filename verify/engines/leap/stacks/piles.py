@@ -88,7 +88,7 @@ def tally(chain: Chain, piles: Piles) -> None:
         piles.position[v] = position
 
 
-@kernel
+@inlined
 def move(dice: Dice, chain: Chain, piles: Piles, v: int, cards: Count) -> None:
     """Move v's position forward by this many cards, or back if negative. A ``tally`` must follow."""
     bags, a0, degree = piles.bags, chain.first[v], chain.first[v + 1] - chain.first[v]
@@ -109,7 +109,7 @@ def move(dice: Dice, chain: Chain, piles: Piles, v: int, cards: Count) -> None:
         _shift(piles, v, pile)
 
 
-@kernel
+@inlined
 def _new_bag(dice: Dice, chain: Chain, piles: Piles, v: int, pile: int, cards: Count) -> None:
     """Put a bag of this size on a pile: split from the bag on top, or drawn afresh if the pile is empty."""
     bags, a0, degree = piles.bags, chain.first[v], chain.first[v + 1] - chain.first[v]
