@@ -13,6 +13,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
@@ -21,7 +22,7 @@ import verify
 
 SIZES = 100, 300, 1000, 3000
 SPARSE = {"gamma": 0.9, "epsilon": 0.1}
-RELEASE = "fd36630"  # The search's cases are set against those of this commit.
+RELEASE = "fd36630"  # The search's cases and the default audit are set against those of this commit.
 CHANCY = {
     "mormax": ["lemma-2", "failure-f", "theorem-1.repaired"],
     "rivals": ["rmax-rows", "rmax-optimism", "rmax-bound"],
@@ -108,6 +109,24 @@ def apart(function, *args, **env):
     return used | json.loads(output)
 
 
+@contextmanager
+def release():
+    """A folder with the release's code."""
+    with TemporaryDirectory() as folder:
+        code = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parents[1])
+        subprocess.run(["tar", "xC", folder], input=code, check=True)
+        yield folder
+
+
+def default_audit(**env):
+    """A short audit comes first, which compiles."""
+    for effort in "0.02", "1":
+        with TemporaryDirectory() as out:
+            _, used = python("-Pm", "verify", "audit", "--jobs", "2", "--effort", effort, "--out", out, **env)
+            claims = json.loads(Path(out, "audit.json").read_bytes())["claims"]
+    return used | {"claims": len(claims)}
+
+
 class Table:
     """Each public method prints one part."""
 
@@ -123,9 +142,7 @@ class Table:
         self._target("about the same at both γ", patient["seconds"] <= 1.25 * usual["seconds"])
 
     def cases(self):
-        with TemporaryDirectory() as folder:
-            code = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parents[1])
-            subprocess.run(["tar", "xC", folder], input=code, check=True)
+        with release() as folder:
             before = apart(searches, PYTHONPATH=folder)["claims"]
         now, gains = apart(searches), []
         for id, new in now["claims"].items():
@@ -154,11 +171,14 @@ class Table:
                 self._row(f"mormax run, {name}", used, f"{used['clock']:.1f} s by the clock")
 
     def audit(self):
-        apart(whole, "riverswim", {})  # This compiles.
-        with TemporaryDirectory() as out:
-            _, used = python("-m", "verify", "audit", "--jobs", "2", "--out", out)
-        self._row("mormax audit, two jobs", used, f"{used['clock']:.0f} s by the clock")
-        self._target("2 minutes by the clock", used["clock"] <= 120)
+        with release() as folder:
+            before = default_audit(PYTHONPATH=folder)
+        for name, used in (f"audit of {RELEASE}", before), ("mormax audit, two jobs", now := default_audit()):
+            ratio = used["clock"] / before["clock"]
+            self._row(
+                name, used, f"{used['claims']} claims in {used['clock']:.0f} s by the clock; × {ratio:.2f}"
+            )
+        self._target("2 minutes by the clock", now["clock"] <= 120)
 
     def large_audit(self):
         result = apart(named_audit, sparse(SIZES[-1]))

@@ -420,6 +420,8 @@ def _rational_power(x: Any, y: Any) -> Operand:
         return None
     if x in (0, 1):
         return Exact(x)
+    if y.denominator == 1:
+        return _kept(Fraction(x) ** y.numerator)
     if y.denominator > bits(x):
         return None
     top, bottom = (int(fmpz(abs(part)).root(y.denominator)) for part in (x.numerator, x.denominator))

@@ -1,7 +1,8 @@
 """One search: a claim, a space of cases, and an amount of work."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -18,7 +19,7 @@ from verify.claims.trial import observe
 from verify.domains import domain_of
 from verify.search.averaging import Averaging
 from verify.search.blind import Blind
-from verify.search.chance import Sampling, is_chancy
+from verify.search.chance import RAREST, Sampling, is_chancy
 from verify.search.climb import Candidate
 from verify.search.growth import Divergence
 from verify.search.leads import Leads
@@ -30,7 +31,6 @@ from verify.search.tries import Spent, Tried, Tries
 
 FIRST_LOOK = 0.1  # of the work, after which a search ends if it has no prospect
 TOUR = 0.25  # of the work, the most that goes to trying the extremes
-LEADS = 0.35  # of the work against a probabilistic claim, in which the search says what chance does
 RAREST_SAMPLED = 1e-4  # If the claim allows less than this, sampling is no use and leads take nearly all.
 SAME_RATIO = 1 - 1e-12  # A ratio that is this share of another, or more, differs only by rounding.
 FLAKY = (
@@ -67,6 +67,18 @@ class Searched(Struct):
     unnamed: list[str] = []  # where a rate grows, toward an end that is not one of its limits
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Python then looks for garbage only once most of what a try has made is gone, which saves time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 10_000), 3, 3)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def search(space: Space, work: float, starts: Sequence[Scenario] = ()) -> Searched:
     """``starts`` are cases from which a rate's family may be looked for."""
     claim = space.claim
@@ -111,9 +123,7 @@ def _climb(tries: Tries, method: Any) -> None:
         return
     leads = []
     if isinstance(method, Sampling) and any(is_chancy(peak.tried) for peak in climber.peaks):
-        is_rare = all((peak.tried.outcome.allowed or 0) < RAREST_SAMPLED for peak in climber.peaks)
-        share = 0.8 if is_rare and tries.tally.met else LEADS
-        leads = Leads(tries, method.look_into).follow(share * work)
+        leads = Leads(tries, method.look_into).follow(_share_of_leads(climber.peaks) * work)
     while not (met := [peak for peak in climber.peaks if peak.tried.met]):
         climber.run(FIRST_LOOK * work, pace=work)
     climber.tour(
@@ -121,6 +131,14 @@ def _climb(tries: Tries, method: Any) -> None:
         TOUR * work / (2 if claim.up_to or claim.probability else 1),
     )
     climber.run(0.45 * work - tries.spent if isinstance(method, Rates) else work, leads, pace=work)
+
+
+def _share_of_leads(peaks: list[Candidate]) -> float:
+    """They get the more of the work, the less sampling can see. A steered run refutes nothing by itself."""
+    allowed = [peak.tried.outcome.allowed or 0 for peak in peaks if peak.tried.met]
+    if allowed and max(allowed) < RAREST_SAMPLED:
+        return 0.8
+    return 0.15 if allowed and max(allowed) >= RAREST and peaks[0].tried.attempt.ran else 0.35
 
 
 def _unknown_limits(space: Space, tally: Tally) -> str | None:

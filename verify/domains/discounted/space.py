@@ -26,6 +26,7 @@ from verify.mdp.load import load_mdp
 
 LEAST_GAMMA, LEAST_DISCOUNT, LEAST_ACCURACY = 1e-4, 1e-6, 1e-8  # of γ, 1 − γ and ε/Vmax
 LARGEST_ACCURACY = 10.0
+FIRST_SHARE, LAST_SHARE = 0.0004, 0.012  # of a search, that one run by chance may take as it begins and ends
 PINS = {"epsilon": 3e-5, "gamma": 3e-3}
 LIMITS = (
     Limit("epsilon", "epsilon", False, label="Vmax/ε", position=lambda values: 1 / values["epsilon/vmax"][0]),
@@ -81,8 +82,9 @@ class DiscountedSpace(SketchSpace):
     def is_within_means(self, scenario: MDPScenario, budget: float, spent: float) -> bool:
         """A probabilistic claim needs many runs of each case, so its smallest cases come first."""
         pairs = scenario.mdp.R.size
-        is_cheap = (pairs + 2) * self._work_of_a_pair <= (budget / 10 + spent) / 120
-        return is_cheap or pairs <= 3 * self._fewest_pairs or not self.claim.leaves_to_chance
+        share = FIRST_SHARE + LAST_SHARE * (spent / budget) ** 4
+        is_cheap = (pairs + 2) * self._work_of_a_pair <= share * budget
+        return is_cheap or pairs <= 2 * self._fewest_pairs + 1 or not self.claim.leaves_to_chance
 
     def draw(self, rng: Random, picks_samples: bool = False, pinned: str | None = None) -> MDPScenario:
         numbers = Numbers(self._draw_gamma(rng), self._draw_accuracy(rng), self._draw_m(rng))

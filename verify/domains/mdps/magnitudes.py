@@ -22,23 +22,22 @@ class Cluster(NamedTuple):
     members: Array  # a mask
 
 
-@lru_cache(maxsize=4)
 def magnitudes(sketch: Sketch) -> dict[Magnitude, float]:
-    groups = [*_probabilities(sketch), *_rewards(sketch), *_departures(sketch)]
-    return {group.name: group.size for group in groups}
+    return {group.name: group.size for groups in _groups(sketch) for group in groups}
 
 
 def scaled(sketch: Sketch, factors: Factors) -> Sketch:
-    def factors_of(groups: Iterator[Cluster], shape: tuple[int, ...]) -> Array:
+    def factors_of(groups: list[Cluster], shape: tuple[int, ...]) -> Array:
         each = np.ones(shape)
         for group in groups:
             each[group.members] = factors.get(group.name, 1)
         return each
 
+    probabilities, rewards, departures = _groups(sketch)
     small, anchors = small_entries(sketch.P[0]), _anchors(sketch)
-    true = with_largest_as_rest(sketch.P[0] * factors_of(_probabilities(sketch), small.shape), small)
-    P = true + (sketch.P - sketch.P[0]) * factors_of(_departures(sketch), sketch.R.shape)[..., None]
-    R = anchors + (sketch.R - anchors) * factors_of(_rewards(sketch), sketch.R.shape)
+    true = with_largest_as_rest(sketch.P[0] * factors_of(probabilities, small.shape), small)
+    P = true + (sketch.P - sketch.P[0]) * factors_of(departures, sketch.R.shape)[..., None]
+    R = anchors + (sketch.R - anchors) * factors_of(rewards, sketch.R.shape)
     if (
         true[sketch.P[0] > 0].min() < SMALLEST / 2
         or P.min() < -1e-15
@@ -46,6 +45,11 @@ def scaled(sketch: Sketch, factors: Factors) -> Sketch:
     ):
         raise OutOfRange
     return Sketch(np.where(P < SMALLEST / 2, 0, P), R)
+
+
+@lru_cache(maxsize=4)
+def _groups(sketch: Sketch) -> list[list[Cluster]]:
+    return [list(kind(sketch)) for kind in (_probabilities, _rewards, _departures)]
 
 
 def _probabilities(sketch: Sketch) -> Iterator[Cluster]:

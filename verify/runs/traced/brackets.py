@@ -18,6 +18,7 @@ from verify.planning.values import truncated_each
 from verify.runs.traced.trace import NO_PAIRS, Belief
 
 KEPT = 10**6  # pairs, over all the brackets that are kept
+MANY, GLANCE = 200, 12  # With so many states, it pays to follow the policy for so few steps at first.
 
 
 class Brackets:
@@ -44,6 +45,16 @@ class Brackets:
     def value(self, belief: Belief, near: Array) -> Bracket:
         """The agent's own value."""
         return self._kept(belief, near, "value", self._follow, self._margin, *self._ends)
+
+    def value_beside(self, lines: Bracket, belief: Belief, near: Array) -> Bracket:
+        """The same, or a wider bracket if that already says on which side of the lines each state is."""
+        if self._mdp.N >= MANY and self._margin > GLANCE:
+            low, high = wide = self._kept(belief, near, "wide", self._follow, GLANCE, *self._ends)
+            is_final = (high < lines.low) | (low >= lines.high)
+            is_final[near[belief.policy.take(near) == 1] // self._mdp.K] = True  # No more steps narrow these.
+            if is_final.all():
+                return wide
+        return self.value(belief, near)
 
     def final_value(self, belief: Belief) -> Bracket:
         """The policy's value, which is the agent's own inside a settled class."""

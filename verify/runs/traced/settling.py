@@ -1,5 +1,7 @@
 """Spot an agent that never settles, before each of an audit's runs has taken minutes to find that out."""
 
+from functools import lru_cache
+
 from verify.agents.load import AgentKind, has_short_name
 from verify.base.errors import InputError
 from verify.base.work import free_of_charge
@@ -15,15 +17,21 @@ _events: dict[str | None, int] = {}  # by fingerprint, since in a notebook a cla
 
 
 def require_settling(agent: AgentKind, steps: int | None) -> None:
-    if steps or has_short_name(agent.name, NO_PAPER):
-        return
-    if (key := Fingerprints().of(agent)) is None or key not in _events:
-        _events[key] = free_of_charge(_events_without_end, agent)
-    if _events[key]:
+    if not steps and (events := _known_events(agent)):
         raise InputError(
-            f"{agent.name} does not settle: on {PROBE} it still wanted control after {_events[key]:,} stops. "
+            f"{agent.name} does not settle: on {PROBE} it still wanted control after {events:,} stops. "
             "Let wants() turn false, or give the runs a length with --steps"
         )
+
+
+@lru_cache(maxsize=1)
+def _known_events(agent: AgentKind) -> int:
+    """A search asks before each run, and a fingerprint is slow to take. Each audit loads its agents anew."""
+    if has_short_name(agent.name, NO_PAPER):
+        return 0
+    if (key := Fingerprints().of(agent)) is None or key not in _events:
+        _events[key] = free_of_charge(_events_without_end, agent)
+    return _events[key]
 
 
 def _events_without_end(agent: AgentKind) -> int:

@@ -94,11 +94,13 @@ class Span:
 
     def losing(self, loss: Number) -> Bracket:
         """The steps at which the agent's own value is below V* − loss."""
-        if (lines := self._run.brackets.lines(loss)) is None:
+        brackets = self._run.brackets
+        if (lines := brackets.lines(loss)) is None:
             return Bracket(0, 0)
-        (low, high), (below, above) = self.value, lines
-        most = self.count(low < above)
-        return Bracket(most and self.count(high < below), most)
+        is_endless = self.steps == math.inf
+        low, high = self.value if is_endless else brackets.value_beside(lines, self.belief, self._near)
+        most = self.count(low < lines.high)
+        return Bracket(most and self.count(high < lines.low), most)
 
     def __getattr__(self, name: str) -> Any:
         if name[0] == "_":
