@@ -4,6 +4,9 @@ import pytest
 
 import verify
 from verify.base.work import SECOND, Meter, TooCostly, counting_lines
+from verify.claims.scenario import Scenario
+from verify.claims.trial import trial
+from verify.domains import attempt
 
 ENDLESS = """
 def check():
@@ -44,3 +47,19 @@ def test_a_generator_that_is_dropped_past_the_cap_ends_quietly(monkeypatch):
     with Meter(drop, cap=2, line=1.5):
         counting_lines(drop, kept)
     assert kept == [] and ignored == []
+
+
+def test_the_lines_that_are_charged_are_the_claims_own_and_go_on_after_a_question():
+    def work(turns):
+        def check(case):
+            x = case.real(0, 1)
+            for _ in range(turns):
+                x /= 2
+            yield verify.at_most(x, 1)
+
+        claim = verify.claim("c", domain="plain")(check)
+        with Meter(check, cap=SECOND, line=1) as meter:
+            assert trial(attempt(claim, Scenario())).state == "held"
+        return meter.spent
+
+    assert work(110) - work(10) == pytest.approx(200)

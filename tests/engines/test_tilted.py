@@ -55,3 +55,18 @@ def test_a_first_batch_that_cannot_happen_is_refused(rows):
 def test_a_weight_of_0_is_never_drawn():
     result = run("coin", gamma=0.5, engine=tilted({(0, 0): {0: 0, 1: 1}}, "leap"))
     assert result.updates[0].batch.succ.tolist() == [1]
+
+
+def test_the_weight_is_the_likelihood_ratio_of_the_first_batches():
+    engines, rows = [], {(0, 1): {0: 1, 1: 9}, (1, 1): {2: 0.5, 0: 0.5}}
+
+    def engine(*args):
+        engines.append(tilted(rows, "leap")(*args))
+        return engines[0]
+
+    result = run("riverswim:n=3", m=1000, engine=engine)
+    first, expected = {(u.x, u.a): u.batch for u in reversed(result.updates)}, 0
+    for pair, row in rows.items():
+        for y, count in zip(first[pair].succ, first[pair].counts, strict=True):
+            expected += count * math.log(result.mdp.P.row(*pair)[y] * sum(row.values()) / row[y])
+    assert engines[0].log_weight == pytest.approx(expected) and 0 < engines[0].tilted_departure < 1e-9

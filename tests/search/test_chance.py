@@ -11,6 +11,7 @@ import verify
 from lemmas.mormax.rules import paper  # noqa: F401 (It is the paper of the claims in this file.)
 from tests.search.lemmas import plain, searched
 from verify import at_most, claim, example
+from verify.base.work import SECOND
 from verify.domains import domain_of
 from verify.domains.mdps.scenario import MDPScenario
 from verify.planning import solve
@@ -122,3 +123,21 @@ def test_breeding_climbs_where_one_run_says_less_than_its_noise():
         breeder.run(1)
     means = [np.mean([pick.answer for pick in peak.scenario.picks]) for peak in breeder.peaks]
     assert np.mean(means) > 0.7
+
+
+@pytest.mark.slow
+def test_the_smallest_runs_come_first_and_larger_ones_get_their_turn():
+    pairs = []
+
+    def rows(case):
+        pairs.append(case.mdp.R.size)
+        last = case.run.beliefs[-1]
+        yield at_most(last.model.P.distance(case.mdp.P)[last.known].sum(), 10**4)
+
+    bound = claim("c", agent="rmax", any_m=True, any_vmax=True, probability=lambda s: 0.1)(rows)
+    tries = Tries(domain_of(bound).spaces(bound, MDPScenario())[0][0], 5 * SECOND, Random(0))
+    breeder = Sampling(tries).climber
+    breeder.run(tries.budget / 2)
+    early = len(pairs)
+    breeder.run(0.98 * tries.budget - tries.spent)
+    assert np.quantile(pairs[:early], 0.8) <= 6 < np.quantile(pairs[early:], 0.8)

@@ -1,5 +1,6 @@
 """How far the search reaches, what it leaves alone, and what it makes of a find."""
 
+import gc
 from fractions import Fraction
 
 import numpy as np
@@ -155,3 +156,9 @@ def test_a_range_may_end_at_the_edge_of_the_floats(ask, is_true, kind):
 
     verdict = plain(check, effort=0.05, **kind)["verdict"]
     assert verdict == "held" if is_true else verdict in ("refuted", "diverges")
+
+
+def test_the_collector_of_garbage_is_left_as_it_was():
+    before = gc.get_threshold()
+    plain(lambda case: at_most(case.real(0, 1), 2), effort=0.01)
+    assert gc.get_threshold() == before

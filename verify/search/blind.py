@@ -43,7 +43,7 @@ class Blind:
         if checked and not any(candidate.tried.met for candidate in checked if candidate.tried.attempt.ran):
             checked += [self._judge(tried.scenario) for tried in self._peaks[:3] + unsure[20:40]]
             best = max(checked, key=lambda candidate: candidate.score)
-            Climber(tries, self._judge).run(tries.budget - tries.spent, [best.scenario])
+            Climber(tries, self._judge).run_alone(tries.budget - tries.spent, [best.scenario])
 
     def _far_out(self) -> None:
         """Each number is taken far toward infinity, or toward an end of its range, and then all at once."""

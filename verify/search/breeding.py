@@ -35,7 +35,7 @@ class Breeder:
         self._window: float | None = None
         self.peaks: list[Candidate] = []  # the best cases so far, the highest first
 
-    def run(self, work: float, starts: Iterable[Scenario] = (), pace: float | None = None) -> None:
+    def run(self, work: float, starts: Iterable[Scenario] = ()) -> None:
         tries = self._tries
         until = tries.spent + work
         for start in starts:

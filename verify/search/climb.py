@@ -55,9 +55,14 @@ class Climber:
         self._polished, self._polishing = set[float](), 0.0  # the scores of peaks, and the work that it took
         self.peaks: list[Candidate] = []  # where climbs ended, the highest first
 
-    def run(self, work: float, starts: Iterable[Scenario] = (), pace: float | None = None) -> None:
-        """Climb for this much work. Each climb is as long as suits a search of ``pace`` in all."""
-        self._length, self._until = pace or work, self._tries.spent + work
+    def run_alone(self, work: float, starts: Iterable[Scenario] = ()) -> None:
+        """As ``run``, but each climb is as short as suits this much work, and not the whole search's."""
+        self._length = work
+        self.run(work, starts)
+
+    def run(self, work: float, starts: Iterable[Scenario] = ()) -> None:
+        """Climb for this much work."""
+        self._until = self._tries.spent + work
         for start in starts:
             self._ascend(self._judge(start, None))
         while self._tries.spent < self._until:

@@ -216,7 +216,7 @@ class Families:
             return candidate
 
         try:
-            Climber(self._tries, judge).run(self._tries.cap * 2, [tries[0].scenario])
+            Climber(self._tries, judge).run_alone(self._tries.cap * 2, [tries[0].scenario])
         except _Matched:
             return True
         return False

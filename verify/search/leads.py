@@ -32,7 +32,7 @@ class Leads:
     def follow(self, work: float) -> list[Scenario]:
         """Give the most promising case, if there is one."""
         with suppress(Spent):
-            self._climber.run(work)
+            self._climber.run_alone(work)
         met = [peak for peak in self._climber.peaks if peak.tried.met]
         rare = [
             peak for peak in met if peak.tried.outcome.state == "violated" and _allowed(peak.tried) < RARE

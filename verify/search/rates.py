@@ -144,7 +144,7 @@ class Rates:
             yield from ((peak, False) for peak in peaks if peak not in cheap)
             seen.update(peaks)
             if len(seen) > 1 or not peaks:
-                self.climber.run(self._tries.budget / 15)
+                self.climber.run_alone(self._tries.budget / 15)
 
     def _cut_down(self, peak: Candidate) -> Candidate:
         """A peak may owe its height to its size. Then a small piece of it is where a family starts."""

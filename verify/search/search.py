@@ -118,19 +118,19 @@ def _method(tries: Tries) -> Any:
 
 def _climb(tries: Tries, method: Any) -> None:
     claim, climber, work = tries.space.claim, method.climber, tries.budget
-    climber.run(FIRST_LOOK * work, pace=work)
+    climber.run(FIRST_LOOK * work)
     if not tries.space.has_prospects(tries.tally.met > 0) or (tries.tally.errors and not tries.tally.met):
         return
     leads = []
     if isinstance(method, Sampling) and any(is_chancy(peak.tried) for peak in climber.peaks):
         leads = Leads(tries, method.look_into).follow(_share_of_leads(climber.peaks) * work)
     while not (met := [peak for peak in climber.peaks if peak.tried.met]):
-        climber.run(FIRST_LOOK * work, pace=work)
+        climber.run(FIRST_LOOK * work)
     climber.tour(
         min(met[:5], key=lambda peak: peak.tried.work),
         TOUR * work / (2 if claim.up_to or claim.probability else 1),
     )
-    climber.run(0.45 * work - tries.spent if isinstance(method, Rates) else work, leads, pace=work)
+    climber.run(0.45 * work - tries.spent if isinstance(method, Rates) else work, leads)
 
 
 def _share_of_leads(peaks: list[Candidate]) -> float:

@@ -8,8 +8,12 @@ from tests.oracles.cases import small_case
 from tests.oracles.walks import Walker, key
 from verify import load_mdp, load_run, run
 from verify.agents import model
+from verify.agents.load import load_agent
+from verify.claims.runner import LeftOut
+from verify.domains.running import pose
 from verify.engines.base import Stretch
 from verify.engines.step import StepEngine
+from verify.runs.runner import Recipe, runner_for
 from verify.runs.traced import packed, shelf, trace
 
 
@@ -35,6 +39,33 @@ def test_walking_past_full_batches_saves_stops_and_changes_nothing_else():
             "total_reward": pytest.approx(stopping.total_reward)
         }
         stops += len(passing.spans), len(stopping.spans)
+    assert stops[0] < stops[1]
+
+
+def keep_the_same(part, whole):
+    return kept(part) == kept(whole)
+
+
+def count_as_closely(part, whole):
+    """A further stop can only make a pair near sooner, which widens a bracket."""
+    pairs = (part.mistakes, whole.mistakes), (part.escape_steps, whole.escape_steps)
+    return all(outer.low <= inner.low <= inner.high <= outer.high for inner, outer in pairs)
+
+
+@pytest.mark.parametrize(("extra", "agree"), [("spans", keep_the_same), ("watched", count_as_closely)])
+def test_a_run_that_leaves_out_one_extra_saves_stops_and_gives_the_other_as_ever(extra, agree):
+    stops, kind = np.zeros(2), load_agent("mormax")
+    for seed in range(25):
+        mdp, parameters = small_case(seed)
+        problem = pose(mdp.floats(), kind, None, None, parameters | {"m": 80})
+        part, whole = (
+            runner_for(Recipe(problem, kind, Walker(seed), seed, left_out=frozenset(left_out))).finished()
+            for left_out in ([extra], [])
+        )
+        assert agree(part, whole)
+        with pytest.raises(LeftOut, match=extra):
+            getattr(part, extra)
+        stops += len(part.trace.records), len(whole.trace.records)
     assert stops[0] < stops[1]
 
 

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -7,8 +8,9 @@ from tests.oracles import agreement
 from tests.oracles.cases import history, tiny_case, walked
 from tests.oracles.dense import evaluate
 from tests.oracles.tree import Tree
-from verify import run
+from verify import from_edges, run
 from verify.mdp.families import FAMILIES
+from verify.runs.traced import brackets
 
 
 @pytest.mark.parametrize(
@@ -46,6 +48,29 @@ def test_far_from_an_update_the_brackets_are_tight():
         assert (span.escape.low == span.escape.high).all()
         assert (span.truncated_value.low == span.truncated_value.high).all()
         assert (span.value.high - span.value.low).max() <= 1e-6 * result.setting.epsilon
+
+
+@pytest.mark.parametrize("ties", ["first", "random"])
+@pytest.mark.parametrize("glance", [3, 12])
+def test_a_glance_counts_the_mistakes_that_the_whole_margin_does(monkeypatch, ties, glance):
+    def counted(many):
+        monkeypatch.setattr(brackets, "MANY", many)
+        copy = replace(result)
+        counts = [span.mistakes for span in copy.spans]
+        return counts, sum(what == "value" for *_, what in copy.brackets._recent)
+
+    monkeypatch.setattr(brackets, "GLANCE", glance)
+    result = run("random:n=8,k=3,successors=2", gamma=0.9, epsilon=0.1, ties=ties)
+    (glanced, few), (followed, many) = counted(1), counted(math.inf)
+    assert glanced == followed and few < many
+
+
+def test_a_loss_is_counted_just_if_some_policy_can_lose_so_much():
+    """In its one state the first action pays nothing, so to take it for ever loses 2."""
+    arms = from_edges([(0, 0, 0, 1, 0), (0, 1, 0, 1, 1)])
+    result = run(arms, "rmax", gamma=0.5, epsilon=0.1, m=1000)
+    assert 950 < result.losing(1.999).low <= result.losing(1.999).high <= 1000
+    assert result.losing(2.001) == (0, 0)
 
 
 def test_a_settled_run_counts_for_ever_or_not_at_all():
