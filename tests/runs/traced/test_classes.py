@@ -23,7 +23,7 @@ def test_classes_agree_with_the_transitive_closure():
         waited = np.array(rng.choices([True, False], [1, 5], k=2 * P.N)).reshape(-1, 2)
         leads, graph = closure(P, taken), PolicyGraph(P, taken)
         labels, halt, none = graph.labels, np.empty(P.N, bool), np.zeros((P.N, 2), np.int64)
-        scratch = none.copy(), halt, np.empty(2 * P.N, np.int64)
+        scratch = none.copy(), halt, np.empty(2 * P.N, np.int64), np.empty((2, P.N + 1), np.int64)
         set_limits(labels, graph.soonest_returns, taken, waited + none, none, none > 0, 1, 0, 2, *scratch)
         quiet = [leads[leads[x], x].all() and not (waited & taken)[leads[x]].any() for x in range(P.N)]
         assert halt.tolist() == quiet
