@@ -43,6 +43,7 @@ class Meter:
         _meter.reset(self._token)
 
     def trace(self, function: Callable[..., Result], *args: Any) -> Result:
+        """Call the function, and count lines meanwhile."""
         outer = getattr(before := sys.gettrace(), "__self__", None)
         self.tool = outer.tool if isinstance(outer, Meter) else before
         sys.settrace(self._beside_tool if self.tool else self._on_call)

@@ -29,9 +29,7 @@ class Scenario:
     repeats: int = 16  # the runs over which one try of a claim in expectation takes its means
     shows: str = ""  # what an example is there to show
     room: int | None = None  # about how many numbers a run may record before it is cut short
-    left_out: frozenset[str] = (
-        frozenset()
-    )  # of the ``EXTRAS``. The run is quicker, and a seed takes another path
+    left_out: frozenset[str] = frozenset()  # of the ``EXTRAS``, which gives a seed another path
 
     @property
     def picks(self) -> tuple[Pick, ...]:

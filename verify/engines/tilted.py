@@ -61,6 +61,6 @@ class TiltedEngine:
         for x, a in self._left:
             row, total = self._rows[x, a], sum(self._rows[x, a].values())
             prob[P.span(x, a)] = [row.get(y, 0) / total for y in P.succ[P.span(x, a)].tolist()]
-        self._prob, (self._edge,) = prob, prob.nonzero()
-        edge = self._edge
+        (edge,) = prob.nonzero()
+        self._prob, self._edge = prob, edge
         self._engine = self._build(Kernel(P.K, edge.searchsorted(P.offsets), P.succ[edge], prob[edge]))
