@@ -84,10 +84,9 @@ class Agent(ABC):
 
     def adopt(self, x: int, a: int, batch: Batch) -> None:
         """Make the batch the model's row for (x, a), and Q the new model's optimal values."""
-        s, V = self.setting, self.V
-        self.model = (self.model or optimistic_model(s)).with_row(x, a, batch)
-        if abs(batch.reward + s.gamma * (batch @ V) - self.Q[x, a]) > s.tolerance:  # A tie leaves Q as it is.
-            self.Q = solve(self.model.P, self.model.R, s.gamma, V).Q
+        self.model = (self.model or optimistic_model(self.setting)).with_row(x, a, batch)
+        if abs(self.backup(batch) - self.Q[x, a]) > self.setting.tolerance:  # a tie leaves Q as it is
+            self.Q = solve(self.model.P, self.model.R, self.setting.gamma, self.V).Q
 
 
 def optimistic_model(s: Setting) -> Model:

@@ -68,9 +68,8 @@ class Tries:
         self.space, self.rng, self.tally = space, rng, Tally()
         self.budget, self.spent, self.cap = budget, 0.0, max(budget / 12, SECOND / 10)
         self._reach: defaultdict[str, int] = defaultdict(lambda: FIRST_REACH)
-        self._left_out = (
-            EXTRAS if space.shared is None else frozenset()
-        )  # until the claim is seen to read them
+        # A run leaves out each extra until the claim is seen to read it.
+        self._left_out = EXTRAS if space.shared is None else frozenset()
         self._cheap: defaultdict[tuple[str, int], float] = defaultdict(float)  # tries, by name and reach
         self._spent_exactly, self._noise = 0.0, 0.0  # the largest excess that has turned out to be rounding
         self.unsure: list[Tried] = []  # a sample of the cases that floats could not judge

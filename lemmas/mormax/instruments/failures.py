@@ -26,7 +26,8 @@ class AfterEachChange:
             self.wants.fill(True)
 
     def keeps(self, x: int, a: int, belief: Belief) -> bool:
-        differs = self.wants[x, a] and np.count_nonzero(self._before[x, a].Q != belief.Q)  # It may be back.
+        # Q may have changed and then changed back, so its values are compared.
+        differs = self.wants[x, a] and np.count_nonzero(self._before[x, a].Q != belief.Q)
         self.wants[x, a] = False
         return bool(differs)
 
